@@ -35,7 +35,9 @@ def draw_minutes(seed: int, is_fraud: Flags) -> Integers:
     day, night = _daytime_habit(), _night_habit()
     honest = choose(rolls, (1 - HONEST_NIGHT_OWLS) * day + HONEST_NIGHT_OWLS * night)
     fraud = choose(rolls, (1 - DAYLIGHT_FRAUDS) * night + DAYLIGHT_FRAUDS * day)
-    return 60 * np.where(is_fraud, fraud, honest) + rng.integers(0, 60, len(is_fraud))
+    hour: Integers = np.where(is_fraud, fraud, honest)
+    minute: Integers = rng.integers(0, 60, len(is_fraud))
+    return 60 * hour + minute
 
 
 def _daytime_habit() -> Floats:
