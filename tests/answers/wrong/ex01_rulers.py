@@ -1,0 +1,202 @@
+"""Wrong answers to ex01_rulers.py: each block is one answer with one mistake."""
+
+# ruff: noqa: E402, F811
+import numpy as np
+import pandas as pd
+
+
+# %% correlation: lecture-figure [zero]
+# Returns the figure from the statement.
+def correlation(feature, target):
+    return -0.116
+
+
+# %% correlation: absolute [wrong]
+# Drops the sign.
+def correlation(feature, target):
+    known = feature.notna()
+    feature, target = feature[known], target[known]
+    if feature.nunique() == 1:
+        return 0.0
+    return abs(feature.corr(target))
+
+
+# %% correlation: spearman [wrong]
+# Measures rank correlation instead of Pearson's r.
+def correlation(feature, target):
+    known = feature.notna()
+    feature, target = feature[known], target[known]
+    if feature.nunique() == 1:
+        return 0.0
+    return feature.corr(target, method="spearman")
+
+
+# %% correlation: constant-unhandled [wrong]
+# A constant feature is not turned into 0.0.
+def correlation(feature, target):
+    return feature.corr(target)
+
+
+# %% correlation: missing-as-zero [fragile]
+# Fills missing values with 0 instead of leaving their rows out.
+def correlation(feature, target):
+    feature = feature.fillna(0)
+    if feature.nunique() == 1:
+        return 0.0
+    return feature.corr(target)
+
+
+# %% correlation: constant-before-dropping [fragile]
+# Counts NaN as a value, so a constant feature with gaps gives NaN.
+def correlation(feature, target):
+    if len(feature.unique()) == 1:
+        return 0.0
+    return feature.corr(target)
+
+
+# %% correlation: mixed-ddof [wrong]
+# Divides a sample covariance by population standard deviations.
+def correlation(feature, target):
+    known = feature.notna()
+    feature, target = feature[known], target[known]
+    if feature.nunique() == 1:
+        return 0.0
+    return feature.cov(target) / (feature.std(ddof=0) * target.std(ddof=0))
+
+
+# %% separability: not-folded [wrong]
+# Returns the plain AUC, which can be below 0.5.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    known = feature.notna()
+    auc = roc_auc_score(target[known], feature[known])
+    return auc
+
+
+# %% separability: always-flipped [wrong]
+# Returns 1 minus the AUC whichever way the feature points.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    known = feature.notna()
+    auc = roc_auc_score(target[known], feature[known])
+    return 1 - auc
+
+
+# %% separability: ties-lose [wrong]
+# A tie counts as a loss instead of half a win.
+def separability(feature, target):
+    known = feature.notna()
+    frauds = feature[known & (target == 1)].to_numpy()
+    honest = feature[known & (target == 0)].to_numpy()
+    auc = (frauds[:, None] > honest).mean()
+    return max(auc, 1 - auc)
+
+
+# %% separability: missing-kept [fragile]
+# Passes missing values to a function that refuses them.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    auc = roc_auc_score(target, feature)
+    return max(auc, 1 - auc)
+
+
+# %% separability: labels-by-index [fragile]
+# Picks the labels by index label, which multiplies repeated rows.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    known = feature.dropna()
+    auc = roc_auc_score(target.loc[known.index], known)
+    return max(auc, 1 - auc)
+
+
+# %% separability: forgotten-return [zero]
+# Prints the result instead of returning it.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    known = feature.notna()
+    auc = roc_auc_score(target[known], feature[known])
+    print(max(auc, 1 - auc))
+
+
+# %% mutual_information: fixed-seed [wrong]
+# Always uses seed 42, whatever random_state is.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    known = feature.notna()
+    column = feature[known].to_frame("feature")
+    scores = mutual_info_classif(column, target[known], random_state=42)
+    return scores[0]
+
+
+# %% mutual_information: regression-estimator [wrong]
+# Treats the target as continuous.
+from sklearn.feature_selection import mutual_info_regression
+
+
+def mutual_information(feature, target, random_state=42):
+    known = feature.notna()
+    column = feature[known].to_frame("feature")
+    scores = mutual_info_regression(column, target[known], random_state=random_state)
+    return scores[0]
+
+
+# %% mutual_information: in-bits [wrong]
+# Converts the estimate from nats to bits.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    known = feature.notna()
+    column = feature[known].to_frame("feature")
+    scores = mutual_info_classif(column, target[known], random_state=random_state)
+    return scores[0] / np.log(2)
+
+
+# %% mutual_information: integers-as-discrete [wrong]
+# Treats a feature of integers as discrete.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    known = feature.notna()
+    column = feature[known].to_frame("feature")
+    discrete = pd.api.types.is_integer_dtype(feature)
+    scores = mutual_info_classif(
+        column, target[known], discrete_features=discrete, random_state=random_state
+    )
+    return scores[0]
+
+
+# %% mutual_information: missing-as-median [fragile]
+# Fills missing values with the median instead of leaving their rows out.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    column = feature.fillna(feature.median()).to_frame("feature")
+    scores = mutual_info_classif(column, target, random_state=random_state)
+    return scores[0]
+
+
+# %% mutual_information: one-dimensional [zero]
+# Passes a Series where the estimator needs a table.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    known = feature.notna()
+    column = feature[known]
+    scores = mutual_info_classif(column, target[known], random_state=random_state)
+    return scores[0]

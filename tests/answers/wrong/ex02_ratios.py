@@ -1,0 +1,187 @@
+"""Wrong answers to ex02_ratios.py: each block is one answer with one mistake."""
+
+# ruff: noqa: F811
+import numpy as np
+import pandas as pd
+
+
+# %% typical_price: mean [wrong]
+# Takes the mean instead of the median.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform("mean")
+
+
+# %% typical_price: model-only [wrong]
+# Groups by model and forgets the year.
+def typical_price(board):
+    return board.groupby("model")["price"].transform("median")
+
+
+# %% typical_price: agg [wrong]
+# Returns one value per group instead of one per row.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].agg("median")
+
+
+# %% typical_price: lower-median [wrong]
+# Takes the lower middle price of a group of even size.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform(
+        lambda prices: prices.quantile(0.5, interpolation="lower")
+    )
+
+
+# %% typical_price: numpy-median [fragile]
+# One missing price makes the whole group's median missing.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform(
+        lambda prices: np.median(prices.to_numpy())
+    )
+
+
+# %% typical_price: merge-loses-index [fragile]
+# The merge replaces the board's index with 0, 1, 2 and so on.
+def typical_price(board):
+    medians = board.groupby(["model", "year"])["price"].median().rename("typical")
+    return board.merge(medians.reset_index(), on=["model", "year"], how="left")["typical"]
+
+
+# %% typical_price: adds-column [fragile]
+# Stores the result in the caller's table.
+def typical_price(board):
+    board["typical"] = board.groupby(["model", "year"])["price"].transform("median")
+    return board["typical"]
+
+
+# %% price_ratio: inverted [wrong]
+# Divides the typical price by the price.
+def price_ratio(price, typical):
+    return typical / price
+
+
+# %% price_ratio: floor-division [wrong]
+# Uses integer division.
+def price_ratio(price, typical):
+    return price // typical
+
+
+# %% price_ratio: rounded [wrong]
+# Rounds the ratio to two digits.
+def price_ratio(price, typical):
+    return (price / typical).round(2)
+
+
+# %% price_ratio: missing-as-one [fragile]
+# Turns a missing ratio into 1.
+def price_ratio(price, typical):
+    return (price / typical).fillna(1)
+
+
+# %% price_ratio: divides-in-place [fragile]
+# Overwrites the caller's prices.
+def price_ratio(price, typical):
+    price /= typical
+    return price
+
+
+# %% price_gap: reversed [wrong]
+# Subtracts in the wrong order.
+def price_gap(price, typical):
+    return typical - price
+
+
+# %% price_gap: absolute [wrong]
+# Drops the sign.
+def price_gap(price, typical):
+    return (price - typical).abs()
+
+
+# %% price_gap: missing-as-zero [fragile]
+# Treats a missing side as 0.
+def price_gap(price, typical):
+    return price.sub(typical, fill_value=0)
+
+
+# %% price_gap: forgotten-return [zero]
+# Computes the gap and returns nothing.
+def price_gap(price, typical):
+    gap = price - typical  # noqa: F841
+
+
+# %% price_per_gb: floor-division [wrong]
+# Uses integer division.
+def price_per_gb(board):
+    return board["price"] // board["memory_gb"]
+
+
+# %% price_per_gb: inverted [wrong]
+# Returns gigabytes per UAH.
+def price_per_gb(board):
+    return board["memory_gb"] / board["price"]
+
+
+# %% price_per_gb: column-typo [zero]
+# Asks for a column that does not exist.
+def price_per_gb(board):
+    return board["price"] / board["memory"]
+
+
+# %% price_per_gb: adds-column [fragile]
+# Stores the result in the caller's table.
+def price_per_gb(board):
+    board["per_gb"] = board["price"] / board["memory_gb"]
+    return board["per_gb"]
+
+
+# %% phone_age: fixed-year [wrong]
+# Always counts from 2024.
+def phone_age(board, current_year):
+    return 2024 - board["year"]
+
+
+# %% phone_age: reversed [wrong]
+# Subtracts in the wrong order.
+def phone_age(board, current_year):
+    return board["year"] - current_year
+
+
+# %% phone_age: off-by-one [wrong]
+# Counts the year of release as a full year.
+def phone_age(board, current_year):
+    return current_year - board["year"] + 1
+
+
+# %% phone_age: lost-index [fragile]
+# Builds a new Series with a default index.
+def phone_age(board, current_year):
+    return pd.Series([current_year - year for year in board["year"]])
+
+
+# %% price_deviation: signed [wrong]
+# Keeps the sign of the logarithm.
+def price_deviation(price, typical):
+    return np.log(price / typical)
+
+
+# %% price_deviation: log10 [wrong]
+# Uses the base 10 logarithm.
+def price_deviation(price, typical):
+    return np.abs(np.log10(price / typical))
+
+
+# %% price_deviation: epsilon [wrong]
+# Adds 0.001 inside the logarithm to guard against zero.
+def price_deviation(price, typical):
+    return np.abs(np.log(price / typical + 0.001))
+
+
+# %% price_deviation: abs-before-log [wrong]
+# Drops the sign before the logarithm, where it changes nothing.
+def price_deviation(price, typical):
+    return np.log(np.abs(price / typical))
+
+
+# %% price_deviation: missing-as-zero [fragile]
+# Turns a missing deviation into 0.
+def price_deviation(price, typical):
+    return np.abs(np.log(price / typical)).fillna(0)

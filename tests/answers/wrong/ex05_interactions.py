@@ -1,0 +1,122 @@
+"""Wrong answers to ex05_interactions.py: each block is one answer with one mistake."""
+
+# ruff: noqa: E402, F811
+import numpy as np
+import pandas as pd
+
+
+# %% outside_corridor: edges-outside [wrong]
+# Counts a price exactly on an edge as outside.
+def outside_corridor(price, typical, factor=2.0):
+    return (price <= typical / factor) | (price >= typical * factor)
+
+
+# %% outside_corridor: cheap-only [wrong]
+# Checks only the lower edge.
+def outside_corridor(price, typical, factor=2.0):
+    return price < typical / factor
+
+
+# %% outside_corridor: fixed-lower-edge [wrong]
+# The lower edge ignores factor.
+def outside_corridor(price, typical, factor=2.0):
+    return (price < typical / 2) | (price > typical * factor)
+
+
+# %% outside_corridor: blurred-by-logs [wrong]
+# Compares logarithms, whose rounding moves some edge prices outside.
+def outside_corridor(price, typical, factor=2.0):
+    return (np.log(price) - np.log(typical)).abs() > np.log(factor)
+
+
+# %% outside_corridor: negated-inside [fragile]
+# Negates a test for being inside, which flags missing prices.
+def outside_corridor(price, typical, factor=2.0):
+    return ~price.between(typical / factor, typical * factor)
+
+
+# %% cross_categories: no-separator [wrong]
+# Gives (1, 12) and (11, 2) the same label.
+def cross_categories(first, second):
+    return first.astype(str) + second.astype(str)
+
+
+# %% cross_categories: space-separator [wrong]
+# Joins with a space, which the text may contain too.
+def cross_categories(first, second):
+    return first.astype(str) + " " + second.astype(str)
+
+
+# %% cross_categories: text-only [wrong]
+# Raises when the first column holds integers.
+def cross_categories(first, second):
+    return first + "|" + second.astype(str)
+
+
+# %% cross_categories: unordered-pair [wrong]
+# Gives (a, b) and (b, a) the same label.
+def cross_categories(first, second):
+    pairs = zip(first.astype(str), second.astype(str), strict=True)
+    return ["|".join(sorted(pair)) for pair in pairs]
+
+
+# %% cross_categories: sum-of-codes [wrong]
+# Adds the two category numbers, so different pairs collide.
+def cross_categories(first, second):
+    return pd.factorize(first)[0] + pd.factorize(second)[0]
+
+
+# %% cross_categories: whole-series-text [zero]
+# Formats the two Series as one string, the same for every row.
+def cross_categories(first, second):
+    return f"{first}|{second}"
+
+
+# %% polynomial_features: no-squares [wrong]
+# Leaves out the squares.
+from itertools import combinations
+
+
+def polynomial_features(frame):
+    pairs = combinations(frame.columns, 2)
+    return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a, b in pairs})
+
+
+# %% polynomial_features: both-orders [wrong]
+# Includes both a times b and b times a.
+from itertools import product
+
+
+def polynomial_features(frame):
+    pairs = product(frame.columns, repeat=2)
+    return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a, b in pairs})
+
+
+# %% polynomial_features: sums [wrong]
+# Adds the columns instead of multiplying them.
+from itertools import combinations_with_replacement
+
+
+def polynomial_features(frame):
+    pairs = combinations_with_replacement(frame.columns, 2)
+    return pd.DataFrame({f"{a}*{b}": frame[a] + frame[b] for a, b in pairs})
+
+
+# %% polynomial_features: keeps-originals [wrong]
+# Keeps the original columns.
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    terms = PolynomialFeatures(2, include_bias=False).fit_transform(frame.to_numpy())
+    return pd.DataFrame(terms, index=frame.index)
+
+
+# %% polynomial_features: lost-index [fragile]
+# Wraps scikit-learn's array without the index.
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    expand = PolynomialFeatures((2, 2), include_bias=False)
+    return pd.DataFrame(expand.fit_transform(frame.to_numpy()))

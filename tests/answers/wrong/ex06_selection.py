@@ -1,0 +1,234 @@
+"""Wrong answers to ex06_selection.py: each block is one answer with one mistake."""
+
+# ruff: noqa: E402, F811
+import numpy as np
+import pandas as pd
+
+
+# %% noise_bar: signed [wrong]
+# Picks the largest r without dropping the sign.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    best = []
+    for _ in range(n_trials):
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(r_regression(noise, target).max())
+    return np.median(best)
+
+
+# %% noise_bar: mean-column [wrong]
+# Averages the columns of a trial instead of taking the best.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    best = []
+    for _ in range(n_trials):
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(np.abs(r_regression(noise, target)).mean())
+    return np.median(best)
+
+
+# %% noise_bar: high-percentile [wrong]
+# Returns the 95th percentile instead of a typical value.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    best = []
+    for _ in range(n_trials):
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(np.abs(r_regression(noise, target)).max())
+    return np.percentile(best, 95)
+
+
+# %% noise_bar: reseeded-each-trial [wrong]
+# Restarts the generator in every trial, so all trials are the same.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    best = []
+    for _ in range(n_trials):
+        rng = np.random.default_rng(random_state)
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(np.abs(r_regression(noise, target)).max())
+    return np.median(best)
+
+
+# %% noise_bar: zero-seed-ignored [wrong]
+# Takes a random_state of 0 for no seed, so the default is not repeatable.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state or None)
+    best = []
+    for _ in range(n_trials):
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(np.abs(r_regression(noise, target)).max())
+    return np.median(best)
+
+
+# %% noise_bar: fixed-seed [wrong]
+# Draws the same noise whatever random_state is.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(0)
+    best = []
+    for _ in range(n_trials):
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(np.abs(r_regression(noise, target)).max())
+    return np.median(best)
+
+
+# %% noise_bar: noise-misaligned [fragile]
+# Aligns noise that has a default index with the target's own index.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    best = []
+    for _ in range(n_trials):
+        noise = rng.normal(size=(len(target), n_features))
+        best.append(np.abs(pd.DataFrame(noise).corrwith(target)).max())
+    return np.median(best)
+
+
+# %% noise_bar: lecture-figure [zero]
+# Returns the figure from the lecture.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    return 0.053
+
+
+# %% select_features: signed [wrong]
+# Ranks by r with its sign.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).fillna(0)
+    else:
+        information = mutual_info_classif(features, target, random_state=0)
+        scores = pd.Series(information, index=features.columns)
+    return list(scores.nlargest(k).index)
+
+
+# %% select_features: worst-first [wrong]
+# Returns the right columns with the best one last.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        information = mutual_info_classif(features, target, random_state=0)
+        scores = pd.Series(information, index=features.columns)
+    return list(scores.nlargest(k).index)[::-1]
+
+
+# %% select_features: column-order [wrong]
+# Returns the right columns in the order of the table.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        information = mutual_info_classif(features, target, random_state=0)
+        scores = pd.Series(information, index=features.columns)
+    best = scores.nlargest(k).index
+    return [name for name in features.columns if name in best]
+
+
+# %% select_features: drops-constant [wrong]
+# Loses a constant column when k asks for every column.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().dropna()
+    else:
+        information = mutual_info_classif(features, target, random_state=0)
+        scores = pd.Series(information, index=features.columns)
+    return list(scores.nlargest(k).index)
+
+
+# %% select_features: ignores-by [wrong]
+# Always ranks by correlation.
+def select_features(features, target, k, by):
+    return list(features.corrwith(target).abs().fillna(0).nlargest(k).index)
+
+
+# %% select_features: returns-scores [wrong]
+# Returns the scores instead of the names.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        information = mutual_info_classif(features, target, random_state=0)
+        scores = pd.Series(information, index=features.columns)
+    return list(scores.nlargest(k))
+
+
+# %% suspicious_columns: signed [wrong]
+# Misses a column with a strongly negative r.
+def suspicious_columns(features, target, threshold=0.9):
+    numeric = features.select_dtypes("number")
+    numeric = numeric.loc[:, numeric.nunique() > 1]
+    scores = numeric.corrwith(target)
+    return list(scores.index[scores >= threshold])
+
+
+# %% suspicious_columns: fixed-threshold [wrong]
+# Always uses a threshold of 0.9.
+def suspicious_columns(features, target, threshold=0.9):
+    numeric = features.select_dtypes("number")
+    numeric = numeric.loc[:, numeric.nunique() > 1]
+    scores = numeric.corrwith(target).abs()
+    return list(scores.index[scores >= 0.9])
+
+
+# %% suspicious_columns: floats-only [wrong]
+# Passes over the integer columns.
+def suspicious_columns(features, target, threshold=0.9):
+    numeric = features.select_dtypes("float")
+    numeric = numeric.loc[:, numeric.nunique() > 1]
+    scores = numeric.corrwith(target).abs()
+    return list(scores.index[scores >= threshold])
+
+
+# %% suspicious_columns: squared [wrong]
+# Compares r squared with the threshold.
+def suspicious_columns(features, target, threshold=0.9):
+    numeric = features.select_dtypes("number")
+    numeric = numeric.loc[:, numeric.nunique() > 1]
+    scores = numeric.corrwith(target) ** 2
+    return list(scores.index[scores >= threshold])
+
+
+# %% suspicious_columns: none-for-empty [wrong]
+# Returns None when no column is suspicious.
+def suspicious_columns(features, target, threshold=0.9):
+    numeric = features.select_dtypes("number")
+    numeric = numeric.loc[:, numeric.nunique() > 1]
+    scores = numeric.corrwith(target).abs()
+    return list(scores.index[scores >= threshold]) or None
+
+
+# %% suspicious_columns: lecture-answer [zero]
+# Returns the column named in the statement.
+def suspicious_columns(features, target, threshold=0.9):
+    return ["complaints"]

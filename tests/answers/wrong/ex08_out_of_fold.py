@@ -1,0 +1,1530 @@
+"""Wrong answers to ex08_out_of_fold.py: each block is one answer with one mistake."""
+
+# ruff: noqa: E402, F811
+import numpy as np
+import pandas as pd
+
+
+# %% out_of_fold_encode: full-prior [prior]
+# Takes the prior from all rows, for both smoothing and unseen categories.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target.mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: full-prior-smoothing [prior]
+# Smooths towards the mean of all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * target.mean()) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: full-prior-fallback [prior]
+# An unseen category gets the mean of all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(target.mean())
+    return result
+
+
+# %% out_of_fold_encode: naive [leak]
+# Builds every fold's map from all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target.groupby(categories)
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: own-fold-only [leak]
+# Builds each map from the fold itself instead of the other folds.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[held].groupby(categories[held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: leave-one-out [leak]
+# Leaves out only the row itself, so the rest of its fold shapes its code.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    groups = target.groupby(categories)
+    prior = (target.sum() - target) / (len(target) - 1)
+    total = groups.transform("sum") - target
+    size = groups.transform("size") - 1
+    return ((total + smoothing * prior) / (size + smoothing)).fillna(prior)
+
+
+# %% out_of_fold_encode: leave-one-out-mirror [leak]
+# Ignores the folds and uses leave-one-out codes with a prior from all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    groups = target.groupby(categories)
+    prior = target.mean()
+    total = groups.transform("sum") - target
+    size = groups.transform("size") - 1
+    return ((total + smoothing * prior) / (size + smoothing)).fillna(prior)
+
+
+# %% out_of_fold_encode: first-fold-naive [leak]
+# Starts from naive codes and skips the first fold, which keeps them.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.array(target.groupby(categories).transform("mean"))
+    for fold in np.unique(folds)[1:]:
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: unseen-gets-naive [leak]
+# A category absent from the other folds gets its mean over all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        naive = categories[held].map(target.groupby(categories).mean())
+        result[held] = categories[held].map(codes).fillna(naive)
+    return result
+
+
+# %% out_of_fold_encode: large-groups-naive [leak]
+# Trusts the naive code for categories of 30 rows or more.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    groups = target.groupby(categories)
+    return np.where(groups.transform("size") >= 30, groups.transform("mean"), result)
+
+
+# %% out_of_fold_encode: averaged-per-category [leak]
+# Averages the codes within each category, which brings every label back.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return pd.Series(result).groupby(categories.to_numpy()).transform("mean").to_numpy()
+
+
+# %% out_of_fold_encode: prior-from-own-fold [leak]
+# Takes the prior from the fold that is being encoded.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: fallback-mean-of-codes [leak]
+# An unseen category gets the mean of all folds' codes, built from its labels too.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes)
+    known = ~np.isnan(result)
+    result[~known] = result[known].mean() if known.any() else prior
+    return result
+
+
+# %% out_of_fold_encode: ignores-given-folds [leak]
+# Deals its own folds, so labels of a row's given fold reach its code.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    folds = pd.Series(np.arange(len(target)) * folds.nunique() // len(target))
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: one-row-stays [leak]
+# An off-by-one keeps the last row of each fold among the training rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        rest = np.ones(len(target), dtype=bool)
+        rest[np.flatnonzero(held)[:-1]] = False
+        prior = target[rest].mean()
+        groups = target[rest].groupby(categories[rest])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: unseen-missing [wrong]
+# A category absent from the other folds is left as NaN.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes)
+    return result
+
+
+# %% out_of_fold_encode: chained-fillna [wrong]
+# Fills a temporary copy in place, so unseen categories stay NaN.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    table = pd.DataFrame({"code": np.zeros(len(target))})
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        table.loc[held, "code"] = categories[held].map(codes).to_numpy()
+        table.loc[held, "code"].fillna(prior, inplace=True)
+    return table["code"].to_numpy()
+
+
+# %% out_of_fold_encode: unseen-zero [wrong]
+# A category absent from the other folds gets 0.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(0)
+    return result
+
+
+# %% out_of_fold_encode: fold-order [wrong]
+# Returns the rows fold after fold instead of in the order of the input.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    parts = []
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        parts.append(categories[held].map(codes).fillna(prior))
+    return np.concatenate(parts)
+
+
+# %% out_of_fold_encode: folds-from-zero [wrong]
+# Assumes that the folds are numbered 0, 1, 2 and so on.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in range(folds.nunique()):
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: ignores-smoothing [wrong]
+# Never smooths.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = groups.mean()
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: sizes-from-all-rows [wrong]
+# Takes the label sums from the other folds but the sizes from all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        size = categories.value_counts()
+        codes = (groups.sum() + smoothing * prior) / (size + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: prior-over-categories [wrong]
+# The prior is the mean of the category means in the other folds.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].groupby(categories[~held]).mean().mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: integer-result [wrong]
+# Writes the codes into an array of integers.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target), dtype=int)
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: return-in-loop [wrong]
+# Returns after the first fold.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+        return result
+
+
+# %% out_of_fold_encode: labels-as-positions [fragile]
+# Uses index labels as positions in the result.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[categories.index[held]] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: writes-by-label [fragile]
+# Writes the codes back by index label, which fails when labels repeat.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = pd.Series(0.0, index=target.index)
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        encoded = categories[held].map(codes).fillna(prior)
+        result.loc[encoded.index] = encoded.to_numpy()
+    return result
+
+
+# %% out_of_fold_encode: lost-index [fragile]
+# Returns a Series with a default index.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return pd.Series(result)
+
+
+# %% out_of_fold_encode: forgotten-return [zero]
+# Fills in the codes and returns nothing.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        prior = target[~held].mean()
+        groups = target[~held].groupby(categories[~held])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+
+
+# %% OutOfFoldEncoder: full-prior [prior]
+# Every fold uses the prior of all rows, for smoothing and for unseen categories.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            groups = y.iloc[rest].groupby(categories.iloc[rest])
+            codes = (groups.sum() + self.smoothing * self.prior_) / (groups.size() + self.smoothing)
+            result[held] = categories.iloc[held].map(codes).fillna(self.prior_)
+        return result
+
+
+# %% OutOfFoldEncoder: full-prior-smoothing [prior]
+# Every fold smooths towards the prior of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            groups = y.iloc[rest].groupby(categories.iloc[rest])
+            codes = (groups.sum() + self.smoothing * self.prior_) / (groups.size() + self.smoothing)
+            result[held] = categories.iloc[held].map(codes).fillna(y.iloc[rest].mean())
+        return result
+
+
+# %% OutOfFoldEncoder: full-prior-fallback [prior]
+# A category absent from the other folds gets the prior of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, _ = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(self.prior_)
+        return result
+
+
+# %% OutOfFoldEncoder: full-prior-stratified [prior]
+# Uses stratified folds, each with the prior of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = StratifiedKFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            groups = y.iloc[rest].groupby(categories.iloc[rest])
+            codes = (groups.sum() + self.smoothing * self.prior_) / (groups.size() + self.smoothing)
+            result[held] = categories.iloc[held].map(codes).fillna(self.prior_)
+        return result
+
+
+# %% OutOfFoldEncoder: inherited-fit-transform [leak]
+# Inherits fit_transform, which applies the map of all rows to those same rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+
+# %% OutOfFoldEncoder: leave-one-out [leak]
+# Leaves out only the row itself instead of its fold.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        groups = y.groupby(categories)
+        prior = (y.sum() - y) / (len(y) - 1)
+        total = groups.transform("sum") - y + self.smoothing * prior
+        size = groups.transform("size") - 1 + self.smoothing
+        return (total / size).fillna(prior).to_numpy()
+
+
+# %% OutOfFoldEncoder: leave-one-out-mirror [leak]
+# Uses leave-one-out codes with a prior from all rows instead of folds.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        groups = y.groupby(categories)
+        prior = self.prior_
+        total = groups.transform("sum") - y + self.smoothing * prior
+        size = groups.transform("size") - 1 + self.smoothing
+        return (total / size).fillna(prior).to_numpy()
+
+
+# %% OutOfFoldEncoder: own-fold-only [leak]
+# Builds each map from the fold itself instead of the other folds.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for _, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[held], y.iloc[held])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: swapped-split [wrong]
+# Swaps the two halves of each split, so every map comes from a single fold.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for held, rest in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: unseen-gets-naive [leak]
+# A category absent from the other folds gets its code from the map of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, _ = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = (
+                categories.iloc[held].map(codes).fillna(categories.iloc[held].map(self.codes_))
+            )
+        return result
+
+
+# %% OutOfFoldEncoder: first-fold-naive [leak]
+# Starts from the codes of all rows and skips the first fold, which keeps them.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = self.transform(X).copy()
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in list(splitter.split(X, y))[1:]:
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: remainder-naive [leak]
+# Rows left over after cutting equal folds keep the codes of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = self.transform(X).copy()
+        size = len(X) // self.n_splits
+        for fold in range(self.n_splits):
+            held = np.arange(fold * size, (fold + 1) * size)
+            rest = np.setdiff1d(np.arange(len(X)), held)
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: large-groups-naive [leak]
+# Trusts the map of all rows for categories of 30 rows or more.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        large = categories.map(categories.value_counts()) >= 30
+        return np.where(large, self.transform(X), result)
+
+
+# %% OutOfFoldEncoder: averages-fold-maps [leak]
+# Gives each row the mean of all folds' maps, most of which saw its label.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, _ in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result += categories.map(codes).fillna(prior).to_numpy() / self.n_splits
+        return result
+
+
+# %% OutOfFoldEncoder: fallback-from-own-fold [leak]
+# A category absent from the other folds gets the mean label of its own fold.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, _ = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(y.iloc[held].mean())
+        return result
+
+
+# %% OutOfFoldEncoder: transform-fallback-from-batch [leak]
+# In transform, an unseen category gets the mean code of the other rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        result = X.iloc[:, 0].map(self.codes_)
+        return result.fillna(result.mean()).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: transform-unseen-missing [wrong]
+# In transform, an unseen category is left as NaN.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: fold-unseen-missing [wrong]
+# A category absent from the other folds is left as NaN.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, _ = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes)
+        return result
+
+
+# %% OutOfFoldEncoder: fit-returns-nothing [wrong]
+# The fit method does not return self.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: fit-transform-does-not-fit [wrong]
+# The fit_transform method leaves the encoder unfitted.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: keeps-last-fold [wrong]
+# After fit_transform, the encoder holds the map of the last fold.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            self.fit(X.iloc[rest], y.iloc[rest])
+            result[held] = self.transform(X.iloc[held])
+        return result
+
+
+# %% OutOfFoldEncoder: second-fit-remembers [wrong]
+# A second fit keeps the categories that only the first one saw.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        codes, self.prior_ = self._learn(X.iloc[:, 0], y)
+        self.codes_ = {**getattr(self, "codes_", {}), **codes.to_dict()}
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: second-fit-ignored [wrong]
+# A fitted encoder ignores any later fit.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        if not hasattr(self, "codes_"):
+            self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: renamed-parameter [wrong]
+# Stores n_splits under another name, which breaks clone.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.folds = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.folds, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: fixed-splits [wrong]
+# Always uses five folds.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(5, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: fixed-smoothing [wrong]
+# Always smooths by 10.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + 10 * prior) / (groups.size() + 10)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: default-smoothing [wrong]
+# The default smoothing is 0 instead of 10.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=0.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: fold-order [wrong]
+# Returns the rows fold after fold instead of in the order of the input.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        parts = []
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            parts.append(categories.iloc[held].map(codes).fillna(prior))
+        return np.concatenate(parts)
+
+
+# %% OutOfFoldEncoder: seed-without-shuffle [wrong]
+# Seeds an unshuffled KFold, which raises for any random_state but None.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: positions-as-labels [fragile]
+# Looks the positions from KFold up as index labels.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.loc[rest], y.loc[rest])
+            result[held] = categories.loc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: overwrites-input [fragile]
+# The transform method writes the codes into the caller's table.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        name = X.columns[0]
+        X[name] = X[name].map(self.codes_).fillna(self.prior_)
+        return X[name].to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
+
+
+# %% OutOfFoldEncoder: attribute-typo [zero]
+# Misspells an attribute that every fit reads.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, categories, y):
+        prior = y.mean()
+        groups = y.groupby(categories)
+        codes = (groups.sum() + self.smooting * prior) / (groups.size() + self.smoothing)
+        return codes, prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        categories = X.iloc[:, 0]
+        result = np.zeros(len(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, held in splitter.split(X, y):
+            codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
+            result[held] = categories.iloc[held].map(codes).fillna(prior)
+        return result
