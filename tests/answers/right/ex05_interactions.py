@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+
+
+# %% outside_corridor: two-comparisons
+def outside_corridor(price, typical, factor=2.0):
+    return (price < typical / factor) | (price > typical * factor)
+
+
+# %% outside_corridor: ratio-not-between
+def outside_corridor(price, typical, factor=2.0):
+    ratio = price / typical
+    return (ratio.notna() & ~ratio.between(1 / factor, factor)).astype(int)
+
+
+# %% outside_corridor: loop
+def outside_corridor(price, typical, factor=2.0):
+    flags = []
+    for p, t in zip(price, typical):
+        if pd.isna(p) or pd.isna(t):
+            flags.append(False)
+        else:
+            flags.append(not t / factor <= p <= t * factor)
+    return flags
+
+
+# %% outside_corridor: larger-against-smaller
+def outside_corridor(price, typical, factor=2.0):
+    both = np.column_stack([price.to_numpy(dtype=float), typical.to_numpy(dtype=float)])
+    return both.max(axis=1) > factor * both.min(axis=1)
+
+
+# %% outside_corridor: nullable-boolean
+def outside_corridor(price, typical, factor=2.0):
+    price, typical = price.astype("Float64"), typical.astype("Float64")
+    return (price.lt(typical / factor) | price.gt(typical * factor)).fillna(False)
+
+
+# %% cross_categories: joined-text
+def cross_categories(first, second):
+    return first.astype(str) + "_" + second.astype(str)
+
+
+# %% cross_categories: ngroup
+def cross_categories(first, second):
+    return pd.DataFrame({"a": first, "b": second}).groupby(["a", "b"]).ngroup()
+
+
+# %% cross_categories: tuples
+def cross_categories(first, second):
+    return list(zip(first, second))
+
+
+# %% cross_categories: mixed-radix
+def cross_categories(first, second):
+    left, _ = pd.factorize(first)
+    right, levels = pd.factorize(second)
+    return left * len(levels) + right
+
+
+# %% cross_categories: categorical-with-hyphen
+def cross_categories(first, second):
+    return pd.Categorical([f"{a}-{b}" for a, b in zip(first, second)])
+
+
+# %% cross_categories: row-hash
+def cross_categories(first, second):
+    return pd.util.hash_pandas_object(pd.DataFrame({"a": first, "b": second}), index=False)
+
+
+# %% cross_categories: multi-index
+def cross_categories(first, second):
+    pairs = pd.MultiIndex.from_arrays([first, second]).to_flat_index()
+    return pd.Series(pairs, index=first.index)
+
+
+# %% polynomial_features: combinations
+from itertools import combinations_with_replacement
+
+
+def polynomial_features(frame):
+    frame = frame.astype(float)
+    pairs = combinations_with_replacement(frame.columns, 2)
+    return pd.DataFrame({f"{a} * {b}": frame[a] * frame[b] for a, b in pairs})
+
+
+# %% polynomial_features: library-degree-range
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    terms = PolynomialFeatures(degree=(2, 2), include_bias=False)
+    values = terms.fit_transform(frame.to_numpy(dtype=float))
+    return pd.DataFrame(values, index=frame.index, columns=terms.get_feature_names_out())
+
+
+# %% polynomial_features: lower-triangle-float32
+def polynomial_features(frame):
+    values = frame.to_numpy(dtype=float)
+    i, j = np.tril_indices(values.shape[1])
+    return pd.DataFrame((values[:, i] * values[:, j]).astype(np.float32), index=frame.index)
+
+
+# %% polynomial_features: row-loop-squares-last
+def polynomial_features(frame):
+    rows = []
+    for row in frame.itertuples(index=False, name=None):
+        products = [row[i] * row[j] for i in range(len(row)) for j in range(i)]
+        rows.append([float(term) for term in products + [x * x for x in row]])
+    return pd.DataFrame(rows, index=frame.index).add_prefix("term_")
+
+
+# %% polynomial_features: concat-with-two-level-names
+def polynomial_features(frame):
+    frame = frame.astype(float)
+    blocks = {
+        name: frame.iloc[:, i:].mul(frame[name].to_numpy(), axis=0)
+        for i, name in enumerate(frame.columns)
+    }
+    return pd.concat(blocks, axis=1)
+
+
+# %% polynomial_features: concat-with-repeated-names
+def polynomial_features(frame):
+    columns = [column.astype(float) for _, column in frame.items()]
+    return pd.concat(
+        [(a * b).rename("term") for i, a in enumerate(columns) for b in columns[i:]], axis=1
+    )
