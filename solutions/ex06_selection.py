@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from sklearn.feature_selection import mutual_info_classif, r_regression
+from sklearn.feature_selection import mutual_info_classif
 
 
 def noise_bar(
@@ -12,11 +12,13 @@ def noise_bar(
     # One generator for all trials: seeding inside the loop would repeat the first trial.
     rng = np.random.default_rng(random_state)
     labels = target.to_numpy(dtype=float)
+    labels = (labels - labels.mean()) / labels.std()
     best = []
     for _ in range(n_trials):
         noise = rng.standard_normal((len(labels), n_features))
-        # r_regression is Pearson's r for all columns at once, far quicker than a loop.
-        best.append(np.abs(r_regression(noise, labels)).max())
+        # Against standardised labels, Pearson's r of every column is one matrix product.
+        r = labels @ noise / (len(labels) * noise.std(axis=0))
+        best.append(np.abs(r).max())
     return float(np.median(best))
 
 

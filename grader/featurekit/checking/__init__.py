@@ -1,0 +1,1 @@
+"""The engine: cases, calls, judging and marks. It knows no exercise."""

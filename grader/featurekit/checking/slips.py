@@ -1,0 +1,100 @@
+"""Mistakes that can be made in any exercise, recognised from the numbers or the error alone."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from featurekit.checking.evidence import cell
+from featurekit.checking.plain import Floats
+from featurekit.checking.results import Failure
+from featurekit.checking.shapes import close
+
+Test = Callable[[Floats, Floats], bool]
+"""Whether a slip accounts for a result, given the expected one."""
+
+
+def _gives(change: Callable[[Floats], Floats]) -> Test:
+    def test(got: Floats, expected: Floats) -> bool:
+        with np.errstate(all="ignore"):
+            return bool(close(got, change(expected)).all())
+
+    return test
+
+
+def _wrong_only_where(place: Callable[[Floats, Floats], object]) -> Test:
+    return lambda got, expected: bool((close(got, expected) | place(got, expected)).all())
+
+
+def same_values(got: Floats, expected: Floats) -> bool:
+    """Equal but for the order of the rows."""
+    return bool(close(np.sort(got, axis=0), np.sort(expected, axis=0)).all())
+
+
+def _rounded(digits: int) -> Test:
+    # Either neighbour passes at a half, where float noise decides.
+    return lambda got, expected: bool(
+        close(got, got.round(digits), exact=True).all()
+        and not (abs(got - expected) > 0.5001 * 10.0**-digits).any()
+        and (np.isnan(got) == np.isnan(expected)).all()
+    )
+
+
+def number_slips(
+    got: Floats, expected: Floats, exact: bool
+) -> Iterator[tuple[str, dict[str, str], Test]]:
+    """Candidates, likeliest first. `got` and `expected` pool every failed attempt's numbers."""
+    yield "nan-left", {}, _wrong_only_where(lambda got, _: np.isnan(got))
+    yield "missing-filled", {}, _wrong_only_where(lambda _, expected: np.isnan(expected))
+    known = np.isfinite(got) & np.isfinite(expected)
+    got, expected = got[known], expected[known]
+    if not len(got):
+        return
+    yield "wrong-sign", {}, _gives(np.negative)
+    yield "sign-lost", {}, _gives(np.abs)
+    if set(expected.tolist()) == {0.0, 1.0}:
+        yield "inverted", {}, _gives(lambda values: 1 - values)
+    elif len(set(expected.tolist())) > 2:
+        yield "complement", {}, _gives(lambda values: 1 - values)
+        yield "upside-down", {}, _gives(lambda values: 1 / values)
+        for cut in (np.trunc, np.floor):
+            yield "truncated", {}, _gives(cut)
+        if exact:
+            yield "precision-lost", {}, _gives(lambda values: values)
+        for digits in range(6):
+            yield "rounded", {}, _rounded(digits)
+        largest = abs(expected).argmax()
+        factor, offset = got[largest] / expected[largest], got[0] - expected[0]
+        if factor:
+            yield "wrong-scale", {"factor": cell(factor)}, _gives(lambda values: values * factor)
+        yield "shifted", {"offset": cell(offset)}, _gives(lambda values: values + offset)
+        yield "rows-reordered", {}, same_values
+
+
+_ERRORS = [
+    ("calls-exit", r"SystemExit: "),
+    ("asks-for-input", r"InputRefused: "),
+    ("skips-the-test", r"(Skipped|XFailed|Exit): "),
+    ("uses-the-grader", r"GraderOffLimits: "),
+    ("endless-recursion", r"RecursionError: "),
+    ("series-in-condition", r"ValueError: The truth value of (a|an) \w+ (is amb|with more)"),
+    ("series-as-number", r"TypeError: (cannot convert the series|must be real number, not Series)"),
+    (
+        "forgot-dt",
+        r"AttributeError: 'Series' object has no attribute "
+        r"'(year|month|days?|hour|weekday|dayofweek|day_of_week|total_seconds)'",
+    ),
+    ("needs-two-dimensions", r"ValueError: Expected (2D array|a 2-dimensional container)"),
+    ("undefined-name", r"NameError: "),
+    ("library-missing", r"ModuleNotFoundError: "),
+    ("division-by-zero", r"ZeroDivisionError: "),
+    ("cannot-be-cloned", r"\w+Error: Cannot clone object"),
+    ("key-not-found", r"KeyError: "),
+]
+
+
+def crash_name(failure: Failure) -> str:
+    if failure.cause != "raised":
+        return failure.cause
+    error = f"{failure.error_type}: {failure.error_text}"
+    return next((name for name, pattern in _ERRORS if re.match(pattern, error)), "crash")

@@ -1,0 +1,50 @@
+"""The `featurekit` command. Each module imports pandas only once its command runs."""
+
+import io
+import os
+import sys
+import traceback
+from typing import Any
+
+import click
+
+from featurekit import __version__
+from featurekit.cli.board import board
+from featurekit.cli.check import check
+from featurekit.cli.grade import grade
+from featurekit.cli.handout import gradescope, handout
+from featurekit.cli.hint import hint
+from featurekit.cli.nbgrader import nbgrader
+from featurekit.cli.options import GRADER_FAULT
+from featurekit.running.launching import ONE_THREAD
+from featurekit.settings import BadSettings
+from featurekit.text import LANGUAGES, say
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except BadSettings as error:
+            raise click.UsageError(str(error)) from error
+        except OSError as error:
+            raise click.UsageError(f"{error.filename or ''}: {error.strerror or error}") from error
+        except Exception:
+            # Python's own exit code, 1, would read as a mark below the pass mark.
+            traceback.print_exc()
+            for lang in LANGUAGES:
+                click.secho(say("summary.grader-fault", lang), fg="red", bold=True, err=True)
+            ctx.exit(GRADER_FAULT)
+
+
+@click.group(cls=_Commands, commands=[check, hint, board, grade, handout, gradescope, nbgrader])
+@click.version_option(__version__)
+def main() -> None:
+    """Exercises on feature engineering and target leakage, and their grader."""
+    os.environ.update(ONE_THREAD)
+    for stream in (sys.stdout, sys.stderr):
+        # On Windows a pipe would otherwise get a code page without Cyrillic.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")

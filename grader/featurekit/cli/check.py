@@ -1,0 +1,114 @@
+"""`featurekit check`."""
+
+import os
+from pathlib import Path, PurePosixPath
+
+import click
+
+from featurekit.checking.results import Result
+from featurekit.cli.options import (
+    OUTPUT_FILE,
+    console,
+    lang_option,
+    marking_options,
+    say_what_is_off,
+)
+from featurekit.reports.result_json import to_json
+from featurekit.reports.saving import save
+from featurekit.reports.terminal import show_result
+from featurekit.running.launching import Launcher
+from featurekit.running.limits import Limits
+from featurekit.settings import language_for
+
+
+def _student_at(path: Path) -> str:
+    path = path.resolve()
+    return path.name if path.is_dir() else path.stem
+
+
+@click.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path), default="exercises")
+@click.option(
+    "--pass-mark",
+    type=click.FloatRange(0, 100),
+    default=100,
+    show_default=True,
+    help="Exit with 1 below this many points in 100.",
+)
+@click.option("--json", "json_file", type=OUTPUT_FILE, help="Write the result as JSON.")
+@click.option("--html", type=OUTPUT_FILE, help="Write a page with plots of your own features.")
+@click.option("--junit", type=OUTPUT_FILE, help="Write JUnit XML.")
+@click.option("--gradescope", type=OUTPUT_FILE, help="Write Gradescope's results.json.")
+@click.option("--watch", is_flag=True, help="Mark each file again when it is saved.")
+@lang_option
+@marking_options
+def check(
+    path: Path,
+    pass_mark: float,
+    json_file: Path | None,
+    html: Path | None,
+    junit: Path | None,
+    gradescope: Path | None,
+    watch: bool,
+    lang: str | None,
+    seed: int,
+    time_limit: float,
+    memory_limit: int,
+) -> None:
+    """Mark one submission: a folder (by default exercises/), a zip, a notebook or one file.
+
+    Exits with 0 at or above the pass mark, 1 below it, 2 for a wrong call, and 3 if the grader
+    itself failed.
+    """
+    language, limits = language_for(path, lang), Limits(time_limit, memory_limit)
+    # The warm parent loads its libraries while this process loads its own.
+    with Launcher() as launcher:
+        from featurekit.marking import layout, mark_submission
+        from featurekit.running.finding import exercise_file_of, find_work_at
+        from featurekit.running.submission import Submission
+
+        one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), layout())
+        files = [one_file] if one_file else list(layout())
+
+        def mark(work: Submission, files: list[str]) -> Result:
+            return mark_submission(_student_at(path), work, launcher, limits, seed, files)
+
+        def write_reports(work: Submission, result: Result) -> None:
+            if json_file:
+                save(json_file, to_json(result, language))
+            if junit:
+                from featurekit.reports.junit import junit_xml
+
+                save(junit, junit_xml(result, language))
+            if gradescope:
+                from featurekit.platforms.gradescope import results_json
+
+                save(gradescope, results_json(result, language))
+            if html:
+                from featurekit.reports.pages import feedback_page
+                from featurekit.reports.pictures import draw_pictures
+                from featurekit.running.remote import RemoteStudent
+
+                with RemoteStudent(work, launcher, limits) as student:
+                    save(
+                        html,
+                        feedback_page(result, language, draw_pictures(student, result, language)),
+                    )
+
+        work = find_work_at(path, layout())
+        result = mark(work, files)
+        say_what_is_off(result.protections, language)
+        write_reports(work, result)
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            from featurekit.platforms.github import report_to_github
+
+            with report_to_github(result, language):
+                show_result(console(), result, language)
+        else:
+            show_result(console(), result, language)
+        if watch:
+            from featurekit.cli.watching import keep_marking
+
+            keep_marking(path, work, result, mark, write_reports, language)
+            return
+    raise SystemExit(0 if 100 * result.score >= pass_mark * result.max_score else 1)

@@ -1,0 +1,140 @@
+"""`featurekit grade`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Column, Table
+
+from featurekit.cli.options import (
+    GRADER_FAULT,
+    INTERRUPTED,
+    console,
+    jobs_option,
+    lang_option,
+    marking_options,
+    say_what_is_off,
+)
+from featurekit.reports.gradebook import Row, grades_csv
+from featurekit.reports.saving import save
+from featurekit.running.limits import Limits
+from featurekit.settings import language_for
+
+if TYPE_CHECKING:
+    from featurekit.grading import Graded, Grading
+    from featurekit.running.entries import Entry
+
+
+def progress_bar() -> Progress:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    screen = console(stderr=True)
+    return Progress(
+        *columns,
+        console=screen,
+        transient=True,
+        disable=not screen.is_terminal,
+        refresh_per_second=2,
+    )
+
+
+def show_marks(rows: Sequence[Row], lang: str) -> None:
+    """Those who need a look, then the table of marks."""
+    screen = console()
+    looks = [(row.student, reason) for row in rows for reason in row.reasons_to_look(lang)]
+    if looks:
+        screen.print("\nNeeding a look:", style="bold")
+        for student, reason in looks:
+            screen.print(f"  {student}: {reason}", soft_wrap=True)
+    counts = [
+        Column(name, justify="right") for name in ("mark", "passed", "to fix", "not attempted")
+    ]
+    table = Table(Column("student", overflow="fold"), *counts, box=None, pad_edge=False)
+    for row in rows:
+        statuses = [mark.status for mark in row.marks.values()]
+        passed, todo = statuses.count("passed"), statuses.count("todo")
+        numbers = [row.score, passed, len(statuses) - passed - todo, todo]
+        table.add_row(row.student, *(["NO MARK"] if row.fault else map(str, numbers)))
+    screen.print()
+    screen.print(table)
+
+
+def _run(grading: "Grading", entries: Sequence["Entry"]) -> list[Row]:
+    rows: dict[str, Row] = {}
+    marked = 0
+    with progress_bar() as progress:
+        task = progress.add_task("Marking", total=len(entries))
+
+        def report(graded: "Graded") -> None:
+            nonlocal marked
+            row = rows[graded.row.student] = graded.row
+            if graded.result and not graded.reused:
+                if not marked:
+                    say_what_is_off(graded.result.protections, grading.lang)
+                marked += 1
+            if graded.previous_score not in (None, row.score):
+                print(f"Moved: {row.student}: {graded.previous_score} -> {row.score}")
+            progress.advance(task)
+
+        try:
+            grading.run(entries, report)
+        except KeyboardInterrupt:
+            click.echo(
+                f"Stopped after {len(rows)} of {len(entries)}. The same command goes on.", err=True
+            )
+            raise SystemExit(INTERRUPTED) from None
+    unchanged = sum(not row.fault for row in rows.values()) - marked
+    click.echo(f"Marked {marked}, unchanged {unchanged}.")
+    return [rows[entry.student] for entry in entries]
+
+
+@click.command()
+@click.argument("submissions", metavar="CLASS", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Folder for the marks. A rerun marks only what has changed.",
+)
+@jobs_option
+@lang_option
+@marking_options
+def grade(
+    submissions: Path,
+    out: Path,
+    jobs: int,
+    lang: str | None,
+    seed: int,
+    time_limit: float,
+    memory_limit: int,
+) -> None:
+    """Mark CLASS: a folder or a zip with one entry per student.
+
+    Exits with 0 when every student has a mark, 2 for a wrong call, and 3 if the grader itself
+    failed on someone.
+    """
+    from featurekit import course
+    from featurekit.grading import GRADES, INDEX, Grading
+    from featurekit.reports.pages import class_page
+    from featurekit.running.entries import NotAClass, class_items, entries_by_name
+
+    if out.resolve().is_relative_to(submissions.resolve()):
+        raise click.UsageError("--out must lie outside CLASS, which is never written to")
+    try:
+        entries = entries_by_name(class_items(submissions, course.FILES))
+    except NotAClass as error:
+        raise click.UsageError(str(error)) from error
+    lang = language_for(Path.cwd(), lang)
+    limits = Limits(time_limit, memory_limit)
+    out.mkdir(parents=True, exist_ok=True)
+    rows = _run(Grading(out, lang, limits, seed, jobs, [submissions]), entries)
+    save(out / GRADES, grades_csv(rows, list(course.exercises())))
+    save(out / INDEX, class_page(rows, lang))
+    click.echo(f"Wrote {out / GRADES} and {out / INDEX}")
+    show_marks(rows, lang)
+    if unmarked := [row.student for row in rows if row.fault]:
+        click.secho(
+            f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}", fg="red", err=True
+        )
+        raise SystemExit(GRADER_FAULT)

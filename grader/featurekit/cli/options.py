@@ -1,0 +1,72 @@
+"""Options and messages that several commands share."""
+
+import os
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from rich.console import Console
+
+from featurekit.running.launching import PROTECTIONS
+from featurekit.running.limits import LARGE_TABLE_FACTOR, Limits
+from featurekit.text import LANGUAGES, say
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+GRADER_FAULT, INTERRUPTED = 3, 130
+OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    help="Language of the feedback.  [default: the one in featurekit.toml, else en]",
+)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), default=_cores, help="Students at once.  [default: all cores]"
+)
+
+
+def marking_options(command: Command) -> Command:
+    """Adds `seed`, `time_limit` and `memory_limit`."""
+    options = [
+        click.option(
+            "--seed",
+            type=click.IntRange(0),
+            default=0,
+            show_default=True,
+            help="Draws the random cases.",
+        ),
+        click.option(
+            "--time-limit",
+            type=click.FloatRange(0, min_open=True),
+            default=Limits.seconds,
+            show_default=True,
+            help=f"CPU seconds for one call; {LARGE_TABLE_FACTOR} times that on a large table.",
+        ),
+        click.option(
+            "--memory-limit",
+            type=click.IntRange(64),
+            default=Limits.memory_mb,
+            show_default=True,
+            help="Megabytes for one call.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def console(stderr: bool = False) -> Console:
+    """Takes no markup from what it prints, since that includes students' text."""
+    return Console(markup=False, highlight=False, emoji=False, stderr=stderr)
+
+
+def say_what_is_off(protections: Collection[str], lang: str) -> None:
+    if off := [say(f"protection.{name}", lang) for name in PROTECTIONS if name not in protections]:
+        click.echo(say("protection.off", lang, off="; ".join(off)), err=True)

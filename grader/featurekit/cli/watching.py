@@ -1,0 +1,62 @@
+"""`featurekit check --watch`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import watchfiles
+
+from featurekit.checking.results import Result
+from featurekit.cli.options import console
+from featurekit.marking import layout
+from featurekit.reports.terminal import show_result
+from featurekit.running.finding import find_work_at
+from featurekit.running.submission import Submission
+from featurekit.text import say
+
+
+def _affected(before: Submission, after: Submission) -> set[str]:
+    """The modules that changed, and those that import them."""
+    names = before.modules.keys() | after.modules.keys()
+    affected = {name for name in names if before.modules.get(name) != after.modules.get(name)}
+    affected |= before.unavailable.keys() ^ after.unavailable.keys()
+    imports = {name: source.imported_names for name, source in after.modules.items()}
+    for _ in names:
+        affected |= {name for name in imports if affected.intersection(imports[name])}
+    return affected
+
+
+def keep_marking(
+    path: Path,
+    work: Submission,
+    result: Result,
+    mark: Callable[[Submission, list[str]], Result],
+    write_reports: Callable[[Submission, Result], None],
+    lang: str,
+) -> None:
+    screen = console()
+    files = dict.fromkeys(exercise.file for exercise in result.exercises.values())
+    watching = say("summary.watching", lang, path=path)
+    # The timeout catches a save made while the watcher was starting.
+    saves = watchfiles.watch(
+        path if path.is_dir() else path.parent,
+        step=30,
+        rust_timeout=1000,
+        yield_on_timeout=True,
+        raise_interrupt=False,
+    )
+    screen.print(f"\n{watching}", soft_wrap=True)
+    try:
+        for _ in saves:
+            saved = find_work_at(path, layout()) if path.exists() else work
+            affected = _affected(work, saved)
+            if not (again := [file for file in files if file in affected]):
+                continue
+            work, latest = saved, mark(saved, again)
+            result = replace(latest, exercises=result.exercises | latest.exercises)
+            screen.clear()
+            show_result(screen, result, lang, only=again)
+            screen.print(f"\n{watching}", soft_wrap=True)
+            write_reports(work, result)
+    except KeyboardInterrupt:
+        return

@@ -1,0 +1,183 @@
+"""The capstone's columns, one by one: is each repeatable, aligned, free of leaks, and of use?"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from featurekit.checking import leaks
+from featurekit.checking.cases import Case
+from featurekit.checking.evidence import given, grid
+from featurekit.checking.marks import Cost, Fault, leak
+from featurekit.checking.plain import Floats
+from featurekit.checking.results import Evidence, Finding, Measurement, Role
+from featurekit.checking.shapes import close
+from featurekit.checking.slips import same_values
+from featurekit.checking.trial import Trial
+from featurekit.course import capstone_tables as tables
+from featurekit.course.features import USEFUL_PRECISION, Features, precision_of
+from featurekit.course.rulers import pearson
+
+TARGET_PRECISION = 0.90
+ROWS_SHOWN = 4
+Named = Mapping[str, Floats]
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(list(dict.fromkeys(names))[:6])
+
+
+def _moved(before: Named, after: Named) -> list[str]:
+    """Columns that changed, came or went."""
+    return [
+        name
+        for name in {**before, **after}
+        if name not in before or name not in after or not close(after[name], before[name]).all()
+    ]
+
+
+def _moved_anywhere(before: Features, after: Features) -> list[str]:
+    return list(dict.fromkeys(_moved(before.train, after.train) + _moved(before.test, after.test)))
+
+
+def _change(case: Case, part: str, name: str, before: Named, after: Named, role: Role) -> Evidence:
+    """A few rows whose feature moved."""
+    if name not in before or name not in after:
+        return Evidence()
+    rows = np.flatnonzero(~close(after[name], before[name]))[:ROWS_SHOWN].tolist()
+    if not rows:
+        return Evidence()
+    shown = given(case.keep_rows((part,), rows), (part,), ["model", "year", "price", "seller"])
+    shown += [
+        ("yours", name, before[name][rows].tolist()),
+        (role, name, after[name][rows].tolist()),
+    ]
+    return Evidence(grids=[grid(shown, title=part)])
+
+
+def depends_on_the_wrong_things(trial: Trial) -> list[Fault]:
+    """Change one thing that may not matter, and see which columns move."""
+    base = tables.with_strangers()
+    # A probe whose table gives no result is skipped; the checks of values report that.
+    results = trial.results([base, tables.called_again()])
+    if results is None:
+        return []
+    first, again = results
+    faults, unsteady = [], []
+    if changing := _moved_anywhere(first, again):
+        evidence = _change(base, "train", changing[0], first.train, again.train, "changed")
+        params = {"columns": _listed(changing)}
+        faults.append(Fault(Finding("not-repeatable", "correctness", params, evidence), Cost.HALF))
+        # With chance pinned, what still moves by itself can prove nothing below.
+        unsteady = _moved_anywhere(first, (trial.results([base.but()]) or [again])[0])
+
+    def steady(names: list[str]) -> list[str]:
+        return [name for name in names if name not in unsteady]
+
+    for other in trial.results([tables.other_complaints()]) or []:
+        if names := steady(_moved_anywhere(first, other)):
+            evidence = _change(base, "train", names[0], first.train, other.train, "changed")
+            faults.append(leak("after-the-fact", evidence, columns=_listed(names)))
+    parts = [attempt.got for attempt in trial.run(tables.test_parts())]
+    for other in filter(None, parts):
+        if names := steady(_moved(first.train, other.train)):
+            evidence = _change(base, "train", names[0], first.train, other.train, "changed")
+            faults.append(leak("test-shapes-train", evidence, columns=_listed(names)))
+            break
+    apart, start = {name: values.copy() for name, values in first.test.items()}, 0
+    for case, other in zip(tables.test_parts(), parts):
+        for name in apart.keys() & (other.test if other else {}).keys():
+            apart[name][start : start + len(case["test"])] = other.test[name]
+        start += len(case["test"])
+    moved = steady(_moved(first.test, apart))
+    if names := [name for name in moved if not same_values(first.test[name], apart[name])]:
+        evidence = _change(base, "test", names[0], first.test, apart, "alone")
+        faults.append(leak("held-out-rows-mix", evidence, columns=_listed(names)))
+    elif moved:
+        faults.append(Fault(Finding("rows-reordered", "correctness"), Cost.ALL_BUT_A_QUARTER))
+    return faults
+
+
+def _by_label(case: Case, name: str, values: Floats, rows: list[int]) -> Evidence:
+    shown = given(case.keep_rows(("train",), rows), ("train",), ["seller", "model", "is_fraud"])
+    return Evidence(grids=[grid([*shown, ("yours", name, values[rows].tolist())], title="train")])
+
+
+def _two_of_each_label(labels: leaks.Integers, among: leaks.Integers) -> list[int]:
+    return [int(row) for label in (0, 1) for row in among[labels[among] == label][:2]]
+
+
+def carries_its_own_label(trial: Trial) -> list[Fault]:
+    found: dict[str, dict[str, Evidence]] = {"own-label": {}, "mirror": {}}
+    table = leaks.clone_groups()[0]
+    for before, after in filter(None, [trial.results(tables.clones())]):
+        rows = _two_of_each_label(table.labels, np.flatnonzero(table.groups == 0))
+        for name, values in before.train.items():
+            if leaks.sorts_clones_by_label(values, table):
+                ordinary = close(values, table.labels).all() or pearson(values, table.labels) > 0
+                kind = "own-label" if ordinary else "mirror"
+                found[kind][name] = _by_label(tables.clones()[0], name, values, rows)
+            # An out-of-fold code differs from what the same listing gets as a test row.
+            elif close(values, before.test[name]).all() and leaks.follows_the_trade(
+                values, after.train.get(name, values)
+            ):
+                found["own-label"][name] = Evidence()
+    noise = leaks.coin_flips(tables.NOISE)
+    for features in trial.results([tables.pure_noise()]) or []:
+        for name, values in features.train.items():
+            z = leaks.label_in_code(values, tables.NOISE)
+            if abs(z) >= leaks.Z_LIMIT and name not in found["mirror"]:
+                lone = np.flatnonzero(np.bincount(noise.groups)[noise.groups] == 1)
+                extremes = lone[np.argsort(values[lone], kind="stable")][[0, 1, -2, -1]].tolist()
+                found["own-label"][name] = _by_label(tables.pure_noise(), name, values, extremes)
+    return [
+        leak(kind, max(columns.values(), key=lambda x: len(x.grids)), columns=_listed(columns))
+        for kind, columns in found.items()
+        if columns
+    ]
+
+
+def follows_the_index(trial: Trial) -> list[Fault]:
+    """Under an odd index, each row must get the features that it got under the default one."""
+    plain = tables.with_strangers()
+    for odd in trial.reindexed:
+        results = trial.results([plain, odd, tables.called_again()])
+        if results is None or _moved_anywhere(results[0], results[2]):
+            continue
+        before, after, _ = results
+        names = _moved_anywhere(before, after)
+        if names and (relabelled := trial.results([tables.other_labels()])):
+            # Folds may be dealt by index label; such codes change, but stay with their rows.
+            codes = _moved(before.train, relabelled[0].train)
+            names = [x for x in names if x not in codes or not _much_the_same(before, after, x)]
+        if names:
+            evidence = _change(odd, "train", names[0], before.train, after.train, "changed")
+            return [Fault(Finding("index-dependent", "robustness", {}, evidence), Cost.FRAGILE)]
+    return []
+
+
+def _much_the_same(before: Features, after: Features, name: str) -> bool:
+    return (
+        name in before.train
+        and name in after.train
+        and all(
+            close(old[name], new[name]).all() or pearson(old[name], new[name]) > 0.3
+            for old, new in [(before.train, after.train), (before.test, after.test)]
+        )
+    )
+
+
+def is_of_use(trial: Trial) -> list[Fault]:
+    boards = tables.scored_boards()
+    attempts = trial.run([case for case, _ in boards])
+    if len(attempts) < len(boards) or not all(attempt.right for attempt in attempts):
+        return []
+    precision = float(
+        np.mean([precision_of(x.got, truth) for x, (_, truth) in zip(attempts, boards)])
+    )
+    trial.measurements.append(Measurement("AP", "", precision, TARGET_PRECISION))
+    if precision >= TARGET_PRECISION:
+        return []
+    finding = Finding(
+        "weak-features", "metric", {"yours": f"{np.floor(precision * 1000) / 1000:.3f}"}
+    )
+    return [Fault(finding, Cost.HALF if precision >= USEFUL_PRECISION else Cost.EVERYTHING)]

@@ -1,0 +1,85 @@
+"""Name the leak in a transformer whose folds are its own business."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from featurekit.checking.auditing import Encode, as_series, in_large_groups, in_small_groups
+from featurekit.checking.cases import Case
+from featurekit.checking.leaks import Labelled, clone_groups, coin_flips
+from featurekit.checking.marks import Cost, Fault, leak
+from featurekit.checking.plain import Floats
+from featurekit.checking.results import Finding
+from featurekit.checking.trial import Trial
+from featurekit.course.encoder import FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder
+from featurekit.course.fold_search import other_folds, own_fold
+from featurekit.course.given_folds import NoResult, codes_for
+from featurekit.course.rulers import auc
+
+OPTIONS = ("n_splits", "smoothing", "random_state")
+
+own_folds_prior = encoder(
+    dealt=lambda search: replace(search, priors=(other_folds, own_fold)), lenient=True
+)
+
+
+def _encode(trial: Trial, **options: object) -> Encode:
+    def encode(table: Labelled) -> Floats:
+        categories, target = as_series(table)
+        arguments = {"X": categories.to_frame(), "y": target, **options}
+        return codes_for(trial, Case(arguments, (FIT_TRANSFORM,)))
+
+    return encode
+
+
+def _in_lone_rows(encode: Encode) -> str | None:
+    """Unsmoothed, a lone row's code is the prior, near 0.5, or else its own label."""
+    table = coin_flips(((1, 101),))
+    for labels in (table.labels, 1 - table.labels):
+        codes = encode(Labelled(table.groups, labels))
+        certain = (codes == 0) | (codes == 1)
+        if not certain.any() or (codes[certain] != labels[certain]).any():
+            return None
+    return "own-label"
+
+
+def _out_of_order(encode: Encode) -> str | None:
+    """When the category decides the label, the codes must sort the rows."""
+    groups = clone_groups()[0].groups
+    labels = (groups == 1).astype(np.int64)
+    codes = encode(Labelled(groups, labels))
+    two_levels = (codes > 0.6).sum() == labels.sum() and (codes < 0.4).sum() == (1 - labels).sum()
+    return "rows-reordered" if two_levels and auc(codes, labels) < 0.9 else None
+
+
+def _first_found(*probes: Callable[[], str | None]) -> str | None:
+    for probe in probes:
+        try:
+            if found := probe():
+                return found
+        except NoResult:
+            continue
+    return None
+
+
+def training_codes_leak(trial: Trial) -> list[Fault]:
+    wrong = [x for x in trial.wrong_with_default_index() if x.case.script[-1] == FIT_TRANSFORM]
+    if not wrong:
+        # The search proved the small tables; only large groups are left to look at.
+        found = _first_found(lambda: in_large_groups(_encode(trial, n_splits=2)))
+        return [leak(found)] if found else []
+    options = {name: x for name, x in wrong[0].case.arguments.items() if name in OPTIONS}
+    encode = _encode(trial, **options)
+    if found := _first_found(lambda: _out_of_order(encode)):
+        return [Fault(Finding(found, "correctness"), Cost.HALF)]
+    if wrong[0].case.rows <= MAX_SEARCHED_ROWS and all(
+        trial.exercise.expected(x.case, own_folds_prior).accepts(x.got) for x in wrong
+    ):
+        return [leak("own-fold")]
+    found = _first_found(
+        lambda: in_large_groups(encode),
+        lambda: in_small_groups(encode),
+        lambda: _in_lone_rows(_encode(trial, **options | {"smoothing": 0.0})),
+    )
+    return [leak(found)] if found else []

@@ -1,0 +1,116 @@
+"""Mark a class into an output folder, redoing only what has changed since the last run."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import featurekit
+import phoneboard
+from featurekit.batch import Unmarked, mark_many
+from featurekit.checking.results import Result
+from featurekit.marking import layout, versions
+from featurekit.reports.gradebook import Row
+from featurekit.reports.pages import feedback_page
+from featurekit.reports.result_json import from_document, to_json
+from featurekit.reports.saving import save
+from featurekit.running.entries import Entry
+from featurekit.running.finding import find_work
+from featurekit.running.limits import Limits
+from featurekit.running.submission import Submission
+
+GRADES, INDEX, RESULT, FEEDBACK = "grades.csv", "index.html", "result.json", "feedback.html"
+_UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*]|^\.|[. ]$')
+
+
+@dataclass(frozen=True)
+class Graded:
+    row: Row
+    result: Result | None
+    """None where the grader failed."""
+    reused: bool = False
+    previous_score: int | None = None
+
+
+@cache
+def _kit_digest() -> str:
+    digest = hashlib.sha256(repr(versions()).encode())
+    for package in (featurekit, phoneboard):
+        for path in sorted(Path(package.__file__ or "").parent.rglob("*")):
+            if path.suffix in (".py", ".csv", ".toml", ".html"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def result_folders(students: Sequence[str]) -> dict[str, str]:
+    """The student's name, unless a file system would refuse it or confuse it with another."""
+    taken, folders = {GRADES, INDEX}, {}
+    for student in students:
+        folder = _UNSAFE_IN_A_NAME.sub("_", student).encode()[:200].decode(errors="ignore")
+        if folder != student or folder.casefold() in taken:
+            folder += "-" + hashlib.sha256(student.encode()).hexdigest()[:6]
+        taken.add(folder.casefold())
+        folders[student] = folder
+    return folders
+
+
+def _stored(path: Path) -> dict[str, Any]:
+    try:
+        document = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return document if isinstance(document, dict) else {}
+
+
+@dataclass(frozen=True)
+class Grading:
+    out: Path
+    lang: str
+    limits: Limits
+    seed: int
+    jobs: int
+    hidden: Sequence[Path] = ()
+
+    def _fingerprint(self, submission: Submission) -> str:
+        facts = (submission.digest, _kit_digest(), self.seed, self.limits)
+        return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+    def _save(self, result: Result, folder: str, fingerprint: str) -> None:
+        # The result goes last: once it is there, the student is done.
+        save(self.out / folder / FEEDBACK, feedback_page(result, self.lang))
+        save(self.out / folder / RESULT, to_json(result, self.lang, fingerprint=fingerprint))
+
+    def run(self, entries: Sequence[Entry], report: Callable[[Graded], None]) -> None:
+        folders = result_folders([entry.student for entry in entries])
+        waiting: dict[str, tuple[str, int | None]] = {}
+
+        def changed() -> Iterator[tuple[str, Submission]]:
+            for entry in entries:
+                folder = folders[entry.student]
+                submission = find_work(entry.files(), layout())
+                stored = _stored(self.out / folder / RESULT)
+                fingerprint = self._fingerprint(submission)
+                if (stored.get("fingerprint"), stored.get("student")) != (
+                    fingerprint,
+                    entry.student,
+                ):
+                    waiting[entry.student] = fingerprint, stored.get("score")
+                    yield entry.student, submission
+                    continue
+                result = from_document(stored)
+                if stored["lang"] != self.lang or not (self.out / folder / FEEDBACK).exists():
+                    self._save(result, folder, fingerprint)
+                report(Graded(Row.of(result, folder), result, reused=True))
+
+        hidden = [self.out, *self.hidden]
+        for marked in mark_many(changed(), self.limits, self.seed, self.jobs, hidden):
+            folder, (fingerprint, previous) = folders[marked.student], waiting.pop(marked.student)
+            if isinstance(marked, Unmarked):
+                report(Graded(Row(marked.student, folder, fault=marked.details), None))
+                continue
+            self._save(marked, folder, fingerprint)
+            report(Graded(Row.of(marked, folder), marked, previous_score=previous))

@@ -1,0 +1,1 @@
+"""Front ends: pytest, notebooks, nbgrader, course CI and learning platforms."""

@@ -1,0 +1,117 @@
+"""Exercise files as pytest collectors, and exercises as their items."""
+
+import linecache
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import pytest
+
+from featurekit import course
+from featurekit.checking.engine import mark_exercise
+from featurekit.checking.exercise import Exercise
+from featurekit.checking.results import ExerciseResult, GraderFault
+from featurekit.marking import layout
+from featurekit.reports.terminal import failure_text
+from featurekit.running.files import disk_file
+from featurekit.running.finding import exercise_file_of, find_work
+from featurekit.running.guard import Guard
+from featurekit.running.limits import Limits
+from featurekit.running.loading import PACKAGE, Loader
+from featurekit.running.local import LocalStudent
+from featurekit.text import say
+
+_FOLDERS = pytest.StashKey[dict[Path, "_Folder"]]()
+_GUARD = pytest.StashKey[Guard]()
+
+
+class _Folder:
+    """One submission: the Python files that lie side by side."""
+
+    def __init__(self, path: Path, config: pytest.Config) -> None:
+        if _GUARD not in config.stash:
+            interactive = config.getoption("capture") == "no" or config.getoption("trace")
+            config.stash[_GUARD] = Guard(Limits(config.getoption("time_limit")), interactive)
+            config.add_cleanup(config.stash[_GUARD].close)
+        here = config.invocation_params.dir
+        shown = path.relative_to(here) if path.is_relative_to(here) else path
+        files = [disk_file(x, x.name) for x in sorted(path.iterdir()) if x.is_file()]
+        visible = [x for x in files if x.path.suffix != ".zip" and not x.path.name.startswith(".")]
+        self.submission = find_work(visible, layout(), shown.as_posix())
+        self.loader = Loader(self.submission, config.stash[_GUARD])
+        self.student = LocalStudent(self.loader, config.stash[_GUARD])
+        self.collected_from: dict[str, Path] = {}
+
+
+class ExerciseFile(pytest.File):
+    def __init__(self, *, file: str, folder: _Folder, lang: str, **node: Any) -> None:
+        super().__init__(**node)
+        self.file, self.folder, self.lang = file, folder, lang
+
+    def collect(self) -> Iterator[pytest.Item]:
+        # Two versions of a file are one set of exercises.
+        if self.folder.collected_from.setdefault(self.file, self.path) == self.path:
+            for exercise in course.exercises_in(self.file):
+                yield ExerciseItem.from_parent(self, name=exercise.name, exercise=exercise)
+
+
+class ExerciseItem(pytest.Item):
+    parent: ExerciseFile
+
+    def __init__(self, *, exercise: Exercise, **node: Any) -> None:
+        super().__init__(**node)
+        self.exercise = exercise
+        self.result: ExerciseResult | None = None
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+    def runtest(self) -> None:
+        try:
+            self.result = mark_exercise(self.exercise, self.parent.folder.student)
+        except GraderFault:
+            apology = say("summary.grader-fault", self.parent.lang)
+            pytest.exit(f"{apology}\n{traceback.format_exc()}", pytest.ExitCode.INTERNAL_ERROR)
+        self.user_properties += [("score", self.result.score), ("max_score", self.result.max_score)]
+        if self.config.getoption("usepdb") and self.result.status in ("wrong", "crashed"):
+            self._fail_again(self.result)
+
+    def _fail_again(self, result: ExerciseResult) -> None:
+        """Gives `--pdb` the student's own frame, or else the failing input and its `result`."""
+        *setup, call = (result.findings[0].evidence.snippet or "None").split("\n")
+        code = "\n".join([*setup, f"result = {call}", "raise AssertionError('wrong result')\n"])
+        filename = f"<{self.name}: the failing input>"
+        linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
+        module = sys.modules.get(f"{PACKAGE}.{self.exercise.file}")
+        exec(compile(code, filename, "exec"), dict(vars(module)) if module else {})
+
+    def fill_in(self, report: pytest.TestReport) -> None:
+        if (result := self.result) is None:
+            return
+        if result.status != "passed":
+            report.outcome, report.longrepr = "failed", failure_text(result, self.parent.lang)
+        folder = self.parent.folder
+        # Plain data, since pytest-xdist sends reports between processes.
+        report.featurekit = {  # type: ignore[attr-defined]
+            **{
+                key: getattr(result, key)
+                for key in ("name", "file", "status", "score", "max_score")
+            },
+            "place": result.place and vars(result.place),
+            "position": list(course.exercises()).index(result.name),
+            "calm": [finding.id for finding in result.findings] == ["todo"],
+            "notes": [vars(note) for note in [*folder.submission.notes, *folder.loader.notes]],
+        }
+
+
+def exercise_collectors(path: Path, parent: pytest.Collector, lang: str) -> list[pytest.Collector]:
+    file = exercise_file_of(PurePosixPath(path.name), course.FILES)
+    if file is None or path.name.startswith("."):
+        return []
+    folders = parent.config.stash.setdefault(_FOLDERS, {})
+    if path.parent not in folders:
+        folders[path.parent] = _Folder(path.parent, parent.config)
+    folder = folders[path.parent]
+    return [ExerciseFile.from_parent(parent, path=path, file=file, folder=folder, lang=lang)]

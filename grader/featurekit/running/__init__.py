@@ -1,0 +1,1 @@
+"""Find a submission, load its code, and call it here or in a worker."""

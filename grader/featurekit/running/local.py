@@ -1,0 +1,111 @@
+"""Call a student's code in this process: under pytest, in a notebook, and inside a worker."""
+
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import pandas as pd
+
+from featurekit.checking.calls import Callee, Lookup, Outcome
+from featurekit.checking.cases import Case, Step, has_rows
+from featurekit.checking.plain import SELF, Plain, to_plain
+from featurekit.checking.results import Place
+from featurekit.running.guard import Guard
+from featurekit.running.limits import EXERCISE_FACTOR
+
+_EQUALS = pd.DataFrame.equals
+
+
+class Code(Protocol):
+    """Where the student's functions come from."""
+
+    def resolve(self, callee: Callee) -> tuple[Any, Lookup]: ...
+
+    def locate(self, filename: str, line: int) -> Place | None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    """A case with nothing but its input, which is all that a worker may know of it."""
+
+    arguments: bytes
+    rows: int
+    script: tuple[Step, ...]
+    chance: int
+    timezone: str | None
+
+    @classmethod
+    def of(cls, case: Case) -> "Request":
+        return cls(case.pickled, case.rows, case.script, case.chance, case.timezone)
+
+
+def perform(target: Any, callee: Callee, arguments: dict[str, Any], script: Sequence[Step]) -> Any:
+    """Call a function, or make an object and take it through the script."""
+    taken = {*callee.positional, *(name for step in script for name in step[1:])}
+    options = {name: value for name, value in arguments.items() if name not in taken}
+    result = instance = target(*(arguments[name] for name in callee.positional), **options)
+    for method, *names in script:
+        if method == "clone":
+            from sklearn.base import clone
+
+            instance = clone(instance)
+        else:
+            result = getattr(instance, method)(*(arguments[name] for name in names))
+    return SELF if script and result is instance else result
+
+
+def _unchanged(given: Any, original: Any) -> bool:
+    same_name = isinstance(original, pd.DataFrame) or given.name == original.name
+    return bool(same_name and _EQUALS(original, given))
+
+
+def _plain(value: Any) -> Plain:
+    try:
+        return to_plain(value)
+    except (OverflowError, TypeError, ValueError):
+        return Plain("other", type(value).__name__)
+
+
+class LocalStudent:
+    def __init__(self, code: Code, guard: Guard) -> None:
+        self._code, self._guard = code, guard
+        self._target: Any = None
+        self._spent = 0.0
+
+    def find(self, callee: Callee) -> Lookup:
+        self._target, lookup = self._code.resolve(callee)
+        self._spent = 0.0
+        return lookup
+
+    def call(self, callee: Callee, cases: Sequence[Case]) -> list[Outcome]:
+        return list(self.answer(callee, [Request.of(case) for case in cases]))
+
+    def answer(self, callee: Callee, requests: Sequence[Request]) -> Iterator[Outcome]:
+        try:
+            for request in requests:
+                outcome = self._answer(callee, request)
+                yield outcome
+                if outcome.failure and outcome.failure.halts:
+                    return
+        finally:
+            self._guard.libraries.restore()
+
+    def _answer(self, callee: Callee, request: Request) -> Outcome:
+        limits = self._guard.limits
+        if self._spent > (total := EXERCISE_FACTOR * limits.seconds):
+            return Outcome(failure=limits.exceeded("too-slow", total))
+        arguments = pickle.loads(request.arguments)
+        originals = {name: value.copy() for name, value in arguments.items() if has_rows(value)}
+        # A lazy result runs the student's code as it is read, so reading is guarded too.
+        run = self._guard.run(
+            lambda: perform(self._target, callee, arguments, request.script),
+            self._code.locate,
+            limits.for_rows(request.rows),
+            request.chance,
+            request.timezone,
+            then=_plain,
+        )
+        self._spent += run.seconds
+        changed = [name for name, x in originals.items() if not _unchanged(arguments[name], x)]
+        return Outcome(run.value, run.failure, changed, run.printed, run.seconds)

@@ -1,0 +1,94 @@
+"""A worker: holds one student's code and answers calls. It knows no definition and no mark.
+
+Run as a module, it is the spawned worker for systems that have no safe fork.
+"""
+
+import os
+import pickle
+import sys
+import tempfile
+import threading
+import traceback
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+
+from featurekit.running import wire
+from featurekit.running.guard import Guard
+from featurekit.running.loading import GraderOffLimits, Loader
+from featurekit.running.local import LocalStudent
+
+MAX_FILE = 200 * 2**20
+_LIBRARY_HEADROOM_MB = 256
+
+
+class _NoDefinitions:
+    """An import hook, for where the sandbox is not there to hide them."""
+
+    def find_spec(self, name: str, *_: Any) -> None:
+        if name.startswith("featurekit.course") or name.partition(".")[0] == "solutions":
+            raise GraderOffLimits(name)
+
+
+def _cap_resources(memory_mb: int) -> None:
+    if sys.platform != "linux":
+        return
+    import resource
+
+    held = psutil.Process().memory_info().data
+    caps = {
+        resource.RLIMIT_DATA: held + (memory_mb + _LIBRARY_HEADROOM_MB) * 2**20,
+        resource.RLIMIT_FSIZE: MAX_FILE,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, cap in caps.items():
+        ceiling = resource.getrlimit(kind)[1]
+        cap = cap if ceiling == resource.RLIM_INFINITY else min(cap, ceiling)
+        resource.setrlimit(kind, (cap, cap))
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path, protections: list[str]) -> None:
+    def reply(**message: Any) -> None:
+        wire.send(replies, wire.encode(message).encode())
+
+    os.chdir(scratch)
+    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(scratch)))
+    tempfile.tempdir = str(scratch)
+    sys.meta_path.insert(0, _NoDefinitions())
+    try:
+        submission, limits, skip = pickle.loads(wire.receive(requests))
+        _cap_resources(limits.memory_mb)
+        guard = Guard(limits, alone=True)
+        loader = Loader(submission, guard, skip, lambda place: reply(at=place))
+        student, process = LocalStudent(loader, guard), psutil.Process()
+        clean_rss, clean_threads = process.memory_info().rss, threading.active_count()
+        reply(protections=protections)
+        while True:
+            callee, calls = pickle.loads(wire.receive(requests))
+            if calls is not None:
+                for outcome in student.answer(callee, calls):
+                    reply(outcome=outcome)
+                continue
+            # Threads or memory that one exercise left behind must not be charged to the next.
+            hoarded = process.memory_info().rss - clean_rss > limits.memory_mb * 2**20 / 4
+            worn = hoarded or threading.active_count() > clean_threads
+            reply(lookup=student.find(callee), notes=loader.notes, worn=worn)
+    except (EOFError, OSError, MemoryError):
+        return
+    except Exception:
+        reply(fault=traceback.format_exc())
+
+
+def silence_standard_streams() -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in range(3):
+        os.dup2(nowhere, descriptor)
+    os.close(nowhere)
+
+
+if __name__ == "__main__":
+    with open(os.dup(0), "rb") as incoming, open(os.dup(1), "wb") as outgoing:
+        silence_standard_streams()
+        serve(incoming, outgoing, Path.cwd(), [])
+    os._exit(0)
