@@ -1,0 +1,57 @@
+"""The two HTML pages. Each is one file that needs no network and no script."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from featurekit.checking.results import ExerciseResult, Result
+from featurekit.reports import class_summary
+from featurekit.reports.gradebook import Row
+from featurekit.reports.rendering import SOURCES, render
+
+if TYPE_CHECKING:
+    from featurekit.reports.pictures import Picture
+
+
+def _to_fix(result: Result) -> list[list[ExerciseResult]]:
+    """Each failed exercise alone, except that those stopped by one syntax error go together."""
+    groups = defaultdict(list)
+    for exercise in result.exercises.values():
+        if exercise.status not in ("passed", "todo"):
+            unreadable = [finding.id for finding in exercise.findings] == ["syntax-error"]
+            groups[(exercise.place,) if unreadable else exercise.name].append(exercise)
+    return list(groups.values())
+
+
+def _why_not_attempted(exercises: Sequence[ExerciseResult], lang: str) -> list[str]:
+    findings = [x for exercise in exercises if exercise.status == "todo" for x in exercise.findings]
+    return list(dict.fromkeys(x.say(lang) for x in findings if x.id != "todo"))
+
+
+def feedback_page(result: Result, lang: str, pictures: Sequence["Picture"] = ()) -> str:
+    files = defaultdict(list)
+    for exercise in result.exercises.values():
+        files[exercise.file].append(exercise)
+    return render(
+        "feedback.html",
+        lang,
+        result=result,
+        statuses=Counter(exercise.status for exercise in result.exercises.values()),
+        to_fix=_to_fix(result),
+        pictures=pictures,
+        sources=SOURCES,
+        files=[(file, own, _why_not_attempted(own, lang)) for file, own in files.items()],
+    )
+
+
+def class_page(rows: Sequence[Row], lang: str) -> str:
+    return render(
+        "class.html",
+        lang,
+        spread=class_summary.spread_of_marks(rows),
+        pass_rates=class_summary.pass_rates(rows),
+        mistakes=class_summary.commonest_mistakes(rows, lang),
+        looks=[(row, reasons) for row in rows if (reasons := row.reasons_to_look(lang))],
+        file_points=class_summary.file_points(),
+        students=[(row, class_summary.file_scores(row)) for row in rows],
+    )

@@ -1,0 +1,44 @@
+"""Three target codes of the region, a column that knows nothing about fraud."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from featurekit.checking.plain import Floats
+from featurekit.course.listings import fraud, lecture
+from featurekit.reports.pictures import canvas
+from featurekit.reports.pictures.picture import Panel, Reading
+from featurekit.reports.pictures.work import Feature, Work
+from featurekit.text import say
+
+EXERCISES = {
+    "naive": "naive_encode",
+    "leave-one-out": "leave_one_out_encode",
+    "out-of-fold": "out_of_fold_encode",
+}
+
+
+def _mirrored(values: Floats) -> list[bool]:
+    """For each region with both classes: is every fraud's code below every honest code?"""
+    frauds = fraud() == 1
+    return [
+        bool(values[rows][frauds[rows]].max() < values[rows][~frauds[rows]].min())
+        for rows in lecture().groupby("region_code").indices.values()
+        if 0 < frauds[rows].sum() < len(rows)
+    ]
+
+
+def _panel(name: str, code: Feature, lang: str) -> Panel:
+    yours, expected = _mirrored(code.values), _mirrored(code.reference)
+    label = say("reading.mirrored", lang, total=len(yours))
+    readings = [*code.readings(), Reading(label, str(sum(yours)), str(sum(expected)), "expected")]
+    edges = np.linspace(*canvas.span(np.r_[0, 1, code.values]), 22)
+    panel = canvas.histogram_panel(name, code, lang, edges=edges, width=3.2)
+    return replace(panel, readings=readings)
+
+
+def codes(work: Work, lang: str) -> list[Panel]:
+    return [
+        _panel(name, code, lang) if (code := work.feature(exercise)) else Panel(name, exercise)
+        for name, exercise in EXERCISES.items()
+    ]

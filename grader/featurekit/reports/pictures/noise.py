@@ -1,0 +1,54 @@
+"""The noise bar against the number of features."""
+
+import numpy as np
+
+from featurekit.checking.cases import case
+from featurekit.course.listings import fraud, lecture_feature
+from featurekit.course.noise import largest_r
+from featurekit.reports.pictures import canvas
+from featurekit.reports.pictures.picture import Panel, Reading
+from featurekit.reports.pictures.work import Work, plottable
+from featurekit.reports.rendering import number
+from featurekit.text import say
+
+EXERCISE = "noise_bar"
+# Trials by number of features: about three times the noise that marking draws on this board.
+TRIALS = {1: 200, 3: 100, 10: 200, 50: 25, 200: 15}
+MAX_SECONDS = 10
+LECTURE = {10: 0.053, 200: 0.088}
+
+
+def _bars(work: Work) -> dict[int, float]:
+    """From the fewest features up, for as long as the next call promises to be quick."""
+    bars, seconds_a_column = {}, 0.0
+    for features, trials in TRIALS.items():
+        if seconds_a_column * features * trials > MAX_SECONDS:
+            break
+        given = case(target=lecture_feature("is_fraud"), n_features=features, n_trials=trials)
+        if (attempt := work.attempt(EXERCISE, given)) is None:
+            break
+        bars[features] = float(plottable(attempt.got)[0])
+        seconds_a_column = attempt.outcome.seconds / (features * trials)
+    return bars
+
+
+def noise(work: Work, lang: str) -> list[Panel]:
+    if not (bars := _bars(work)):
+        return [Panel("noise", EXERCISE)]
+    counts = np.unique(np.geomspace(1, max(TRIALS), 40).round())
+    theory = [largest_r(0.5, len(fraud()), count) for count in counts]
+    axes = canvas.new_axes(2.8)
+    axes.plot([*bars], [*bars.values()], "o-", color=canvas.YOURS, label=say("plot.yours", lang))
+    axes.plot(counts, theory, "--", color=canvas.GREY, zorder=1, label=say("plot.theory", lang))
+    label = say("plot.lecture", lang)
+    axes.plot([*LECTURE], [*LECTURE.values()], "D", color=canvas.INK, mfc="none", label=label)
+    axes.set(xscale="log", ylim=canvas.span(np.array([0, 0.1, *bars.values()])))
+    axes.set_xticks([*TRIALS], [str(count) for count in TRIALS])
+    axes.minorticks_off()
+    axes.set(xlabel=say("axis.features", lang), ylabel=say("axis.noise", lang))
+    canvas.legend_above(axes)
+    readings = [
+        Reading(say("reading.features", lang, count=x), number(bars.get(x, np.nan)), number(y))
+        for x, y in LECTURE.items()
+    ]
+    return [Panel("noise", EXERCISE, canvas.image_of(axes), readings, work.is_failing(EXERCISE))]

@@ -1,0 +1,88 @@
+"""The two humps of the price ratio, and the corridor around the typical price."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from featurekit.checking.plain import Floats
+from featurekit.course.listings import BETA, fraud, lecture, lecture_feature
+from featurekit.reports.pictures import canvas
+from featurekit.reports.pictures.picture import Panel, Reading
+from featurekit.reports.pictures.work import Feature, Work
+from featurekit.reports.rendering import number
+from featurekit.text import say
+
+FACTOR = 2
+_TICKS = [100, 300, 1000, 3000, 10_000, 30_000, 100_000]
+
+
+def humps(work: Work, lang: str) -> list[Panel]:
+    return [
+        canvas.histogram_panel(name, feature, lang, canvas.COLLECTIBLES)
+        if (feature := work.feature(exercise))
+        else Panel(name, exercise)
+        for name, exercise in [("ratio", "price_ratio"), ("deviation", "price_deviation")]
+    ]
+
+
+def _plane(typical: Floats, groups: Sequence[tuple[Any, str, str]], lang: str) -> tuple[str, int]:
+    """Price against typical price, and how many listings the axes leave out."""
+    price = lecture()["price"].to_numpy(float)
+    usual = np.array(lecture_feature("typical"))
+    left, right = usual.min() / 1.5, usual.max() * 1.5
+    # Frauds reach about four times the typical price. The collectibles must not set the scale.
+    bottom, top = price.min() / 1.3, price[price < 10 * usual].max() * 1.3
+    visible = (left <= typical) & (typical <= right) & (price <= top)
+    axes = canvas.new_axes(3.4)
+    ends = np.array([left, right])
+    label = say("plot.corridor", lang)
+    axes.fill_between(ends, ends / FACTOR, ends * FACTOR, color=canvas.WASH, label=label)
+    for rows, colour, label in groups:
+        points = typical[rows & visible], price[rows & visible]
+        axes.scatter(*points, s=11, color=colour, alpha=0.7, linewidths=0, label=label)
+    axes.set(xscale="log", yscale="log")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks(_TICKS, [str(tick) for tick in _TICKS])
+    axes.minorticks_off()
+    axes.set(xlim=(left, right), ylim=(bottom, top))
+    axes.set(xlabel=say("axis.typical", lang), ylabel=say("axis.price", lang))
+    canvas.legend_above(axes)
+    return canvas.image_of(axes), int((~visible).sum())
+
+
+def _typical_panel(typical: Feature, lang: str) -> Panel:
+    image, hidden = _plane(typical.values, canvas.classes(fraud(), lang), lang)
+    row = np.argmax((lecture()["model"] == BETA) & (lecture()["year"] == 2022))
+    example = Reading(
+        f"{BETA}, 2022", number(typical.values[row], 0), number(typical.reference[row], 0)
+    )
+    readings = [example, *typical.readings()]
+    return Panel("typical", typical.exercise, image, readings, typical.failing, hidden)
+
+
+def _outside_panel(outside: Feature, lang: str) -> Panel:
+    flagged = np.nan_to_num(outside.values) != 0
+    groups = [
+        (~flagged, canvas.GREY, say("plot.inside", lang)),
+        (flagged, canvas.YOURS, say("plot.outside", lang)),
+    ]
+    image, hidden = _plane(np.array(lecture_feature("typical")), groups, lang)
+    readings = [
+        Reading(
+            say(f"reading.{kind}-outside", lang, total=rows.sum()),
+            number(flagged[rows].sum(), 0),
+            number(outside.reference[rows].sum(), 0),
+            "expected",
+        )
+        for kind, rows in [("frauds", fraud() == 1), ("honest", fraud() == 0)]
+    ]
+    return Panel("outside", outside.exercise, image, readings, outside.failing, hidden)
+
+
+def corridor(work: Work, lang: str) -> list[Panel]:
+    typical, outside = work.feature("typical_price"), work.feature("outside_corridor")
+    return [
+        _typical_panel(typical, lang) if typical else Panel("typical", "typical_price"),
+        _outside_panel(outside, lang) if outside else Panel("outside", "outside_corridor"),
+    ]

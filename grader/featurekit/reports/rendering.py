@@ -1,0 +1,53 @@
+"""Fill the HTML templates. Whatever goes into them is escaped."""
+
+import math
+import re
+from functools import cache, partial
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from featurekit.reports.terminal import heading_of
+from featurekit.text import say
+
+# The exercises whose figure to expect is not one of the lecture's.
+SOURCES = {
+    "model_median_price": "expected",
+    "out_of_fold_encode": "expected",
+    "OutOfFoldEncoder": "expected",
+    "build_features": "goal",
+}
+
+
+def prose(text: str) -> Markup:
+    """A message as HTML, with what it has in backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+def number(value: float, digits: int = 3) -> str:
+    if math.isnan(value):
+        return "—"
+    return f"{value:z.{digits}f}" if abs(value) < 1e7 else f"{value:.2e}"
+
+
+def _say_in(lang: str, key: str, /, **params: object) -> str:
+    return say(key, lang, **params)
+
+
+@cache
+def _templates(lang: str) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("featurekit.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(prose=prose, number=number)
+    templates.globals.update(lang=lang, say=partial(_say_in, lang), heading_of=heading_of)
+    return templates
+
+
+def render(template: str, lang: str, **values: object) -> str:
+    return _templates(lang).get_template(template).render(values)
