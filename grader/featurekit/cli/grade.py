@@ -24,6 +24,8 @@ from featurekit.settings import language_for
 
 if TYPE_CHECKING:
     from featurekit.grading import Graded, Grading
+    from featurekit.platforms.lms.filling import Filled
+    from featurekit.platforms.lms.roster import Roster
     from featurekit.running.entries import Entry
 
 
@@ -89,6 +91,26 @@ def _run(grading: "Grading", entries: Sequence["Entry"]) -> list[Row]:
     return [rows[entry.student] for entry in entries]
 
 
+def _show_upload(filled: "Filled", roster: "Roster", path: Path) -> None:
+    screen = console()
+    lists = {
+        "No submission, so left as it was": filled.no_submission,
+        "No row in the roster": filled.no_row,
+        "Left for you to decide": filled.held_back,
+        "Check before you upload": filled.remarks,
+    }
+    for title, lines in lists.items():
+        if lines:
+            screen.print(f"\n{title}:", style="bold")
+        for line in lines:
+            screen.print(f"  {line}", soft_wrap=True)
+    screen.print(
+        f"\nWrote {path} for {roster.lms}, with {filled.count} of {len(roster.people)} rows of "
+        f"{roster.sheet.header[roster.column]!r} filled in, out of {roster.maximum.normalize():f}.",
+        soft_wrap=True,
+    )
+
+
 @click.command()
 @click.argument("submissions", metavar="CLASS", type=click.Path(exists=True, path_type=Path))
 @click.option(
@@ -97,34 +119,75 @@ def _run(grading: "Grading", entries: Sequence["Entry"]) -> list[Row]:
     type=click.Path(file_okay=False, path_type=Path),
     help="Folder for the marks. A rerun marks only what has changed.",
 )
+@click.option(
+    "--roster",
+    "roster_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Your Moodle grading worksheet or Canvas gradebook CSV. A filled-in copy goes to --out.",
+)
+@click.option(
+    "--assignment",
+    metavar="TITLE",
+    help="The column to fill in a Canvas gradebook that has several: its title or number.",
+)
+@click.option(
+    "--lms",
+    type=click.Choice(["auto", "canvas", "none"]),
+    default="auto",
+    show_default=True,
+    help="Read the file names in CLASS as Canvas's, or as plain names, whatever they look like.",
+)
 @jobs_option
 @lang_option
 @marking_options
 def grade(
     submissions: Path,
     out: Path,
+    roster_file: Path | None,
+    assignment: str | None,
+    lms: str,
     jobs: int,
     lang: str | None,
     seed: int,
     time_limit: float,
     memory_limit: int,
 ) -> None:
-    """Mark CLASS: a folder or a zip with one entry per student.
+    """Mark CLASS: a folder or a zip with one entry per student, or a Moodle or Canvas download.
 
-    Exits with 0 when every student has a mark, 2 for a wrong call, and 3 if the grader itself
-    failed on someone.
+    Exits with 0 when every submission was marked, 2 for a wrong call or an unclear roster, and 3
+    if the grader itself failed on someone.
     """
     from featurekit import course
     from featurekit.grading import GRADES, INDEX, Grading
+    from featurekit.platforms.lms.downloads import read_class
+    from featurekit.platforms.lms.filling import fill
+    from featurekit.platforms.lms.matching import match_rows
+    from featurekit.platforms.lms.roster import read_roster
+    from featurekit.platforms.lms.sheet import BadRoster
     from featurekit.reports.pages import class_page
-    from featurekit.running.entries import NotAClass, class_items, entries_by_name
+    from featurekit.running.entries import NotAClass
 
     if out.resolve().is_relative_to(submissions.resolve()):
         raise click.UsageError("--out must lie outside CLASS, which is never written to")
+    if assignment and not roster_file:
+        raise click.UsageError("--assignment chooses a column of --roster, which is missing")
     try:
-        entries = entries_by_name(class_items(submissions, course.FILES))
+        download = read_class(submissions, course.FILES, lms, roster_file)
+        roster = read_roster(roster_file, assignment) if roster_file else None
+        matching = match_rows(download, roster) if roster else None
     except NotAClass as error:
         raise click.UsageError(str(error)) from error
+    except BadRoster as error:
+        raise click.UsageError(f"{roster_file}: {error}") from error
+    entries = download.entries
+    if roster_file and roster:
+        written = [out / name for name in (GRADES, INDEX, roster.upload_name)]
+        if any(path.exists() and path.samefile(roster_file) for path in written):
+            raise click.UsageError(f"{roster_file} would be written over: move it out of {out}")
+        if any(entry.student.casefold() == roster.upload_name for entry in entries):
+            raise click.UsageError(f"{roster.upload_name} is no student: move it out of CLASS")
+    if download.lms:
+        click.echo(f"Reading {submissions} as a {download.lms} download.")
     lang = language_for(Path.cwd(), lang)
     limits = Limits(time_limit, memory_limit)
     out.mkdir(parents=True, exist_ok=True)
@@ -133,6 +196,11 @@ def grade(
     save(out / INDEX, class_page(rows, lang))
     click.echo(f"Wrote {out / GRADES} and {out / INDEX}")
     show_marks(rows, lang)
+    if roster and matching:
+        out_of = sum(exercise.points for exercise in course.exercises().values())
+        filled = fill(roster, matching, rows, download.senders, out_of)
+        save(out / roster.upload_name, filled.csv)
+        _show_upload(filled, roster, out / roster.upload_name)
     if unmarked := [row.student for row in rows if row.fault]:
         click.secho(
             f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}", fg="red", err=True

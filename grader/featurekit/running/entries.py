@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -11,6 +11,7 @@ from featurekit.running.files import File, Refused, disk_file, folder_files, is_
 from featurekit.running.finding import exercise_file_of
 
 _SUFFIXES = (".zip", ".ipynb", ".py")
+_MAX_WRAPPERS = 5
 
 
 class NotAClass(Exception):
@@ -25,6 +26,17 @@ class Item:
     is_folder: bool
     files: Callable[[], list[File]]
     """A folder's files by their paths inside it; for a file, that file under its own name."""
+    on_disk: Path | None = None
+
+    @property
+    def is_packed(self) -> bool:
+        """A zip, a notebook or a Python file. Only a path that leaves its zip has a "/"."""
+        suffix = PurePosixPath(self.name).suffix.lower()
+        return not self.is_folder and suffix in _SUFFIXES and "/" not in self.name
+
+    @property
+    def may_be_work(self) -> bool:
+        return self.is_folder or self.is_packed
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,8 @@ def _single(path: Path) -> list[File]:
 def _folder_items(root: Path) -> list[Item]:
     paths = sorted(path for path in root.iterdir() if not is_clutter(path.name))
     return [
-        Item(x.name, x.is_dir(), partial(folder_files if x.is_dir() else _single, x)) for x in paths
+        Item(x.name, x.is_dir(), partial(folder_files if x.is_dir() else _single, x), x)
+        for x in paths
     ]
 
 
@@ -69,35 +82,53 @@ def _items_of(files: Iterable[File]) -> list[Item]:
     return [Item(name, is_folder, own.copy) for (name, is_folder), own in sorted(groups.items())]
 
 
-def _is_one_submission(items: list[Item], exercise_files: Iterable[str]) -> bool:
-    names = [PurePosixPath(item.name) for item in items]
-    plain = [
-        x for x in names if x.stem.lower() in exercise_files and exercise_file_of(x, exercise_files)
-    ]
-    return bool(plain) or any(x.name == "exercises" for x in names)
+def _inside(item: Item) -> list[Item]:
+    """What a folder or a zip holds; nothing for any other file."""
+    if item.is_folder:
+        return _folder_items(item.on_disk) if item.on_disk else _items_of(item.files())
+    try:
+        return _items_of(member for file in item.files() for member in zip_files(file))
+    except Refused:
+        return []
 
 
-def class_items(path: Path, exercise_files: Iterable[str]) -> list[Item]:
-    if path.is_dir():
-        items = _folder_items(path)
-    else:
-        try:
-            items = _items_of(zip_files(disk_file(path, path.name)))
-        except Refused as refusal:
-            raise NotAClass(f"{path} is not a folder or a readable zip") from refusal
-        # Zipping a class's folder puts that folder at the top.
-        while (
-            len(folders := [x for x in items if ".." not in x.name]) == 1 and folders[0].is_folder
-        ):
-            inner = _items_of(folders[0].files())
-            lone_student = (
-                len(inner) == 1
-                and folders[0].name != path.stem
-                and not _holds_several(inner[0], exercise_files)
-            )
-            if lone_student or _is_one_submission(inner, exercise_files):
-                break
-            items = inner + [x for x in items if x is not folders[0]]
+def layers(path: Path) -> Iterator[tuple[Item | None, list[Item]]]:
+    """The top of `path`, then each lone folder or zip with what there is once it is opened."""
+    try:
+        is_dir = path.is_dir()
+        items = _folder_items(path) if is_dir else _items_of(zip_files(disk_file(path, path.name)))
+    except Refused as refusal:
+        raise NotAClass(f"{path} is not a folder or a readable zip") from refusal
+    yield None, items
+    for _ in range(_MAX_WRAPPERS):
+        work = [item for item in items if item.may_be_work]
+        if len(work) != 1 or not (inner := _inside(work[0])):
+            return
+        items = inner + [item for item in items if not item.may_be_work]
+        yield work[0], items
+
+
+def _is_one_submission(items: list[Item], exercise_files: Collection[str]) -> bool:
+    names = [PurePosixPath(item.name) for item in items if "/" not in item.name]
+    return any(
+        x.name == "exercises"
+        or (x.stem.lower() in exercise_files and exercise_file_of(x, exercise_files))
+        for x in names
+    )
+
+
+def class_items(path: Path, exercise_files: Collection[str]) -> list[Item]:
+    """Zipping a class's folder puts that folder at the top, where it looks like a student.
+
+    It is opened if it leads to several students, or bears the name of the zip.
+    """
+    inwards = layers(path)
+    _, items = next(inwards)
+    for wrapper, inner in () if path.is_dir() else inwards:
+        if not (wrapper and wrapper.is_folder) or _is_one_submission(inner, exercise_files):
+            break
+        if wrapper.name == path.stem or sum(item.may_be_work for item in inner) > 1:
+            items = inner
     if not items:
         raise NotAClass(f"{path} holds no submissions")
     if _is_one_submission(items, exercise_files):
@@ -105,17 +136,10 @@ def class_items(path: Path, exercise_files: Iterable[str]) -> list[Item]:
     return items
 
 
-def _holds_several(item: Item, exercise_files: Iterable[str]) -> bool:
-    inner = _items_of(item.files()) if item.is_folder else []
-    return len(inner) > 1 and not _is_one_submission(inner, exercise_files)
-
-
 def entries_by_name(items: Iterable[Item]) -> list[Entry]:
     """`olena/`, `olena.zip` and `olena.ipynb` are all olena's."""
     entries: dict[str, Entry] = {}
     for item in items:
-        path = PurePosixPath(item.name)
-        packed = not item.is_folder and path.suffix.lower() in _SUFFIXES and len(path.parts) == 1
-        student = tidy_name(path.stem if packed else item.name)
+        student = tidy_name(PurePosixPath(item.name).stem if item.is_packed else item.name)
         entries.setdefault(student, Entry(student)).items.append(item)
     return list(entries.values())

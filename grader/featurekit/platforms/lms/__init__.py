@@ -1,0 +1,1 @@
+"""Moodle and Canvas: their bulk downloads in, their grade sheets out."""
