@@ -135,6 +135,13 @@ def test_a_roster_saved_again_gives_the_same_upload(filled, roster, files, how):
     assert filled(SAVED_AGAIN[how](table(roster)), files) == filled(roster, files)
 
 
+def test_moved_columns_and_ids_saved_as_decimals_change_no_mark(filled):
+    backwards = written(row[::-1] for row in table(MOODLE_UK))
+    files = [f"Коваль Олена_{id}_assignsubmission_file/a.py" for id in (11, 12)]
+    assert grades(filled(backwards, files).csv) == ["17.40", "10.00", ""]
+    assert grades(filled(CANVAS.replace(",11,", ",11.0,"), FROM_CANVAS).csv)[0] == "17.40"
+
+
 @pytest.mark.parametrize(
     ("maximum", "mark"),
     [("12,5", "10.88"), ("1,000.00", "870.00"), ("1\xa0000,00", "870.00"), ("1.000,00", "870.00")],

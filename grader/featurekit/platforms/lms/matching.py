@@ -50,7 +50,7 @@ class _Index:
         if members := self.by_group.get(name):
             return members, len({member.group for member in members}) == 1
         person = self.by_id.get(sender.id)
-        if person and person.group:
+        if person and person.group and name != _file_key(person.name):
             # Older Moodle gives each member a copy, named "Group-Full Name".
             copies = (_file_key(f"{person.group}-{x}") for x in (person.name, *PARTICIPANT))
             return [person] if name in copies else [], True

@@ -94,7 +94,7 @@ def _required(sheet: Sheet, titles: Sequence[str]) -> int:
 
 def _id(line: Line, column: int, prefix: str = "") -> str:
     cell = _cell(line, column)
-    if not (match := re.fullmatch(rf"{prefix}0*([0-9]+)", cell)):
+    if not (match := re.fullmatch(rf"{prefix}0*([0-9]+)(\.0)?", cell)):
         raise BadRoster(
             f"line {line.number} has {cell!r} where a student's id belongs. "
             "Delete that line if it is no student's, or download the file again."
