@@ -1,0 +1,61 @@
+"""Gradescope's two formats: `results.json`, and the autograder archive."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from featurekit.checking.results import ExerciseResult, Result
+from featurekit.platforms.handout import kit_files, render
+from featurekit.platforms.handout_wheel import zipped
+from featurekit.reports.terminal import failure_text, note_lines, summary_lines
+from featurekit.running.launching import ONE_THREAD
+from featurekit.running.limits import Limits
+
+SCRIPTS = ("setup.sh", "run_autograder")
+START_AND_FINISH_SECONDS = 45
+
+
+def _test(exercise: ExerciseResult, lang: str) -> dict[str, Any]:
+    passed = exercise.status == "passed"
+    readings = ", ".join(f"{x.ruler} {x.yours:.3f}" for x in exercise.measurements)
+    return {
+        "name": f"{exercise.file}: {exercise.name}",
+        "score": exercise.score,
+        "max_score": exercise.max_score,
+        "status": "passed" if passed else "failed",
+        "output": readings if passed else failure_text(exercise, lang),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+def results_json(result: Result, lang: str) -> str:
+    document = {
+        "score": result.score,
+        "output": "\n".join([*note_lines(result.notes, lang), *summary_lines(result, lang)]),
+        # The default here renders HTML, and notes quote students' errors and file names.
+        "output_format": "text",
+        "extra_data": {
+            "seed": result.seed,
+            "versions": result.versions,
+            "protections": result.protections,
+        },
+        "tests": [_test(exercise, lang) for exercise in result.exercises.values()],
+    }
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def autograder_zip(lang: str, seed: int, limits: Limits, timeout_minutes: int) -> bytes:
+    seconds = 60 * timeout_minutes - START_AND_FINISH_SECONDS
+    settings = {"lang": lang, "seed": seed, "limits": limits, "seconds": seconds}
+    scripts = {name: render(name, environment=ONE_THREAD, **settings) for name in SCRIPTS}
+    return zipped(scripts | kit_files(), executable=SCRIPTS)
+
+
+def is_autograder_zip(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return set(SCRIPTS) <= set(archive.namelist())
+    except zipfile.BadZipFile:
+        return False
