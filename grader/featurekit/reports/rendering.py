@@ -13,6 +13,8 @@ from featurekit.text import say
 # The exercises whose figure to expect is not one of the lecture's.
 SOURCES = {
     "model_median_price": "expected",
+    "is_night": "expected",
+    "outside_corridor": "expected",
     "out_of_fold_encode": "expected",
     "OutOfFoldEncoder": "expected",
     "build_features": "goal",
@@ -21,7 +23,7 @@ SOURCES = {
 
 def prose(text: str) -> Markup:
     """A message as HTML, with what it has in backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -4,24 +4,20 @@ from collections.abc import Callable
 
 from featurekit.checking.calls import Student
 from featurekit.checking.results import Result
+from featurekit.reports.pictures import codes, dial, noise, prices, rulers
 from featurekit.reports.pictures.canvas import house_style
-from featurekit.reports.pictures.codes import codes
-from featurekit.reports.pictures.dial import dial
-from featurekit.reports.pictures.noise import noise
 from featurekit.reports.pictures.picture import Panel, Picture
-from featurekit.reports.pictures.prices import corridor, humps
-from featurekit.reports.pictures.rulers import rulers
 from featurekit.reports.pictures.work import Work
 
 __all__ = ["PICTURES", "Picture", "draw_picture", "draw_pictures"]
 
 _PANELS: dict[str, Callable[[Work, str], list[Panel]]] = {
-    "humps": humps,
-    "corridor": corridor,
-    "dial": dial,
-    "noise": noise,
-    "codes": codes,
-    "rulers": rulers,
+    "humps": prices.humps,
+    "corridor": prices.corridor,
+    "dial": dial.panels,
+    "noise": noise.panels,
+    "codes": codes.panels,
+    "rulers": rulers.panels,
 }
 PICTURES = tuple(_PANELS)
 

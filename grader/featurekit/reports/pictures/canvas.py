@@ -3,15 +3,16 @@
 import base64
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from featurekit.checking.plain import Floats
 from featurekit.reports.pictures.picture import Panel
@@ -20,8 +21,6 @@ from featurekit.text import say
 
 HONEST, FRAUD, YOURS, LEAK = "#3f7cac", "#e0457b", "#5b5bd6", "#e09b2d"
 INK, MUTED, GREY, FAINT, WASH = "#1f2433", "#5d6577", "#98a1b3", "#d9dde6", "#edf0f6"
-COLLECTIBLES = 4
-BINS = 40
 
 _STYLE = {
     "figure.constrained_layout.use": True,
@@ -64,8 +63,15 @@ def image_of(axes: Axes) -> str:
     return f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
 
 
-def legend_above(axes: Axes, columns: int = 3) -> None:
-    axes.figure.legend(loc="outside upper center", ncols=columns)
+def legend_above(axes: Axes, marker_scale: float = 1) -> None:
+    axes.figure.legend(loc="outside upper center", ncols=3, markerscale=marker_scale)
+
+
+def log_axis(axis: Axis, ticks: Sequence[float]) -> None:
+    """With plain numbers at the ticks, and no powers of ten."""
+    axis.axes.set(**{"xscale" if isinstance(axis, XAxis) else "yscale": "log"})
+    axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
+    axis.set_minor_locator(NullLocator())
 
 
 def classes(target: Any, lang: str) -> list[tuple[Any, str, str]]:
@@ -91,14 +97,14 @@ def histogram_panel(
     name: str,
     feature: Feature,
     lang: str,
-    outliers: int = 0,
-    edges: Any = None,
+    edges: Floats,
     width: float = 4.2,
+    log_ticks: Sequence[float] = (),
 ) -> Panel:
     """Honest listings above and frauds below. Frauds are few, so each class has its own scale."""
-    if edges is None:
-        edges = np.linspace(*span(feature.values, outliers), BINS + 1)
     both = Figure((width, 2.8)).subplots(2, sharex=True)
+    if log_ticks:
+        log_axis(both[1].xaxis, log_ticks)
     shown = 0
     for axes, (rows, colour, label) in zip(both, classes(feature.target, lang)):
         counts = np.histogram(feature.values[rows], edges)[0]

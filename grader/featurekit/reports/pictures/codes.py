@@ -30,14 +30,14 @@ def _mirrored(values: Floats) -> list[bool]:
 
 def _panel(name: str, code: Feature, lang: str) -> Panel:
     yours, expected = _mirrored(code.values), _mirrored(code.reference)
-    label = say("reading.mirrored", lang, total=len(yours))
+    label = say("reading.mirrored", lang)
     readings = [*code.readings(), Reading(label, str(sum(yours)), str(sum(expected)), "expected")]
     edges = np.linspace(*canvas.span(np.r_[0, 1, code.values]), 22)
     panel = canvas.histogram_panel(name, code, lang, edges=edges, width=3.2)
     return replace(panel, readings=readings)
 
 
-def codes(work: Work, lang: str) -> list[Panel]:
+def panels(work: Work, lang: str) -> list[Panel]:
     return [
         _panel(name, code, lang) if (code := work.feature(exercise)) else Panel(name, exercise)
         for name, exercise in EXERCISES.items()

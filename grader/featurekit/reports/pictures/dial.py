@@ -1,5 +1,7 @@
 """The hour on a line, where the night falls apart, and on a circle, where it does not."""
 
+from collections import defaultdict
+
 import numpy as np
 from matplotlib.patches import Circle
 
@@ -22,12 +24,16 @@ def _circle_panel(sin: Feature, cos: Feature, lang: str) -> Panel:
     for rows, colour, label in canvas.classes(fraud(), lang):
         counts = np.bincount(hours[rows], minlength=24)[present]
         axes.scatter(x, y, s=2.6 * counts, color=colour, alpha=0.8, linewidths=0, label=label)
-    for hour, across, up in zip(present, x, y):
-        # Every other label goes inside, so two hours at one point can both be read.
-        out = 0.76 if hour % 2 else 1.24
-        axes.text(out * across, out * up, str(hour), ha="center", va="center", size=8, clip_on=True)
+    # Hours that land on one point share a label, such as "0=23".
+    spots = defaultdict(list)
+    for hour, across, up in zip(present, x.round(2), y.round(2)):
+        spots[across, up].append(str(hour))
+    for (across, up), names in spots.items():
+        label = "=".join(names if len(names) < 3 else [*names[:2], "…"])
+        out = 1.25 if len(names) == 1 else 0.8
+        axes.text(out * across, out * up, label, ha="center", va="center", size=8, clip_on=True)
     axes.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-    axes.set(aspect="equal", xlabel="sin", ylabel="cos")
+    axes.set(aspect="equal", anchor="E", xlabel="sin", ylabel="cos")
     legend = axes.figure.legend(loc="outside right upper")
     for handle in legend.legend_handles:
         handle.set(sizes=[40])  # type: ignore[union-attr]
@@ -35,11 +41,11 @@ def _circle_panel(sin: Feature, cos: Feature, lang: str) -> Panel:
     return Panel("circle", cos.exercise, canvas.image_of(axes), cos.readings(), cos.failing, hidden)
 
 
-def dial(work: Work, lang: str) -> list[Panel]:
+def panels(work: Work, lang: str) -> list[Panel]:
     hour = work.feature("date_parts", "hour")
     sin, cos = work.feature("cyclic", "sin"), work.feature("cyclic", "cos")
     return [
-        canvas.histogram_panel("hour", hour, lang, edges=np.arange(25) - 0.5)
+        canvas.histogram_panel("hour", hour, lang, np.linspace(-0.5, 23.5, 25))
         if hour
         else Panel("hour", "date_parts"),
         _circle_panel(sin, cos, lang) if sin and cos else Panel("circle", "cyclic"),

@@ -32,7 +32,7 @@ def _bars(work: Work) -> dict[int, float]:
     return bars
 
 
-def noise(work: Work, lang: str) -> list[Panel]:
+def panels(work: Work, lang: str) -> list[Panel]:
     if not (bars := _bars(work)):
         return [Panel("noise", EXERCISE)]
     counts = np.unique(np.geomspace(1, max(TRIALS), 40).round())
@@ -42,9 +42,8 @@ def noise(work: Work, lang: str) -> list[Panel]:
     axes.plot(counts, theory, "--", color=canvas.GREY, zorder=1, label=say("plot.theory", lang))
     label = say("plot.lecture", lang)
     axes.plot([*LECTURE], [*LECTURE.values()], "D", color=canvas.INK, mfc="none", label=label)
-    axes.set(xscale="log", ylim=canvas.span(np.array([0, 0.1, *bars.values()])))
-    axes.set_xticks([*TRIALS], [str(count) for count in TRIALS])
-    axes.minorticks_off()
+    canvas.log_axis(axes.xaxis, [*TRIALS])
+    axes.set_ylim(canvas.span(np.array([0, 0.1, *bars.values()])))
     axes.set(xlabel=say("axis.features", lang), ylabel=say("axis.noise", lang))
     canvas.legend_above(axes)
     readings = [

@@ -14,15 +14,31 @@ from featurekit.reports.rendering import number
 from featurekit.text import say
 
 FACTOR = 2
-_TICKS = [100, 300, 1000, 3000, 10_000, 30_000, 100_000]
+COLLECTIBLES = 4
+BINS = 36
+_RATIO_TICKS = [0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
+_PRICE_TICKS = [100, 300, 1000, 3000, 10_000, 30_000, 100_000]
+
+
+def _edges(values: Floats) -> Floats:
+    return np.linspace(*canvas.span(values, COLLECTIBLES), BINS + 1)
+
+
+def _ratio_panel(ratio: Feature, lang: str) -> Panel:
+    """The two humps look alike only on a log scale, which a wrong result may not fit."""
+    if not ((_RATIO_TICKS[0] < ratio.values) & (ratio.values < _RATIO_TICKS[-1])).all():
+        return canvas.histogram_panel("ratio", ratio, lang, _edges(ratio.values))
+    edges = np.exp(_edges(np.log(ratio.values)))
+    return canvas.histogram_panel("ratio", ratio, lang, edges, log_ticks=_RATIO_TICKS)
 
 
 def humps(work: Work, lang: str) -> list[Panel]:
+    ratio, deviation = work.feature("price_ratio"), work.feature("price_deviation")
     return [
-        canvas.histogram_panel(name, feature, lang, canvas.COLLECTIBLES)
-        if (feature := work.feature(exercise))
-        else Panel(name, exercise)
-        for name, exercise in [("ratio", "price_ratio"), ("deviation", "price_deviation")]
+        _ratio_panel(ratio, lang) if ratio else Panel("ratio", "price_ratio"),
+        canvas.histogram_panel("deviation", deviation, lang, _edges(deviation.values))
+        if deviation
+        else Panel("deviation", "price_deviation"),
     ]
 
 
@@ -32,7 +48,7 @@ def _plane(typical: Floats, groups: Sequence[tuple[Any, str, str]], lang: str) -
     usual = np.array(lecture_feature("typical"))
     left, right = usual.min() / 1.5, usual.max() * 1.5
     # Frauds reach about four times the typical price. The collectibles must not set the scale.
-    bottom, top = price.min() / 1.3, price[price < 10 * usual].max() * 1.3
+    bottom, top = price.min() / 1.3, price[price < 10 * usual].max() * 1.15
     visible = (left <= typical) & (typical <= right) & (price <= top)
     axes = canvas.new_axes(3.4)
     ends = np.array([left, right])
@@ -41,13 +57,11 @@ def _plane(typical: Floats, groups: Sequence[tuple[Any, str, str]], lang: str) -
     for rows, colour, label in groups:
         points = typical[rows & visible], price[rows & visible]
         axes.scatter(*points, s=11, color=colour, alpha=0.7, linewidths=0, label=label)
-    axes.set(xscale="log", yscale="log")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_ticks(_TICKS, [str(tick) for tick in _TICKS])
-    axes.minorticks_off()
+    canvas.log_axis(axes.xaxis, _PRICE_TICKS)
+    canvas.log_axis(axes.yaxis, _PRICE_TICKS)
     axes.set(xlim=(left, right), ylim=(bottom, top))
     axes.set(xlabel=say("axis.typical", lang), ylabel=say("axis.price", lang))
-    canvas.legend_above(axes)
+    canvas.legend_above(axes, marker_scale=2)
     return canvas.image_of(axes), int((~visible).sum())
 
 

@@ -121,7 +121,7 @@ def _capstone_panels(work: Work, lang: str) -> list[Panel]:
     ]
 
 
-def rulers(work: Work, lang: str) -> list[Panel]:
+def panels(work: Work, lang: str) -> list[Panel]:
     features = {name: x for name in FEATURES if (x := work.feature(*name.split(".")))}
     measured = [_ruler_panel(ruler, features) for ruler in RANGES if features]
     return [*(measured or [Panel("r", FEATURES[0])]), *_capstone_panels(work, lang)]
