@@ -1,0 +1,369 @@
+"""The feedback page, the class page and the pictures, mostly as a real browser shows them."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from string import Formatter
+
+import matplotlib
+import pytest
+from playwright.sync_api import sync_playwright
+
+from answer_bank import ROOT
+from featurekit import course
+from featurekit.checking.engine import NOT_ATTEMPTED, mark_exercise
+from featurekit.checking.results import ExerciseResult, Note, Result
+from featurekit.grading import result_folders
+from featurekit.reports import class_summary
+from featurekit.reports.gradebook import Mark, Row
+from featurekit.reports.pages import class_page, feedback_page
+from featurekit.reports.pictures import PICTURES, draw_picture, draw_pictures
+from featurekit.reports.pictures import noise as noise_picture
+from featurekit.running.guard import Guard
+from featurekit.running.limits import Limits
+from featurekit.running.loading import Loader
+from featurekit.running.local import LocalStudent
+from featurekit.running.submission import Source, Submission
+from featurekit.text import LANGUAGES, catalogue, say
+
+DESKTOP, PHONE = 1200, 340
+MARKUP = "</pre></title><script>document.title='ran'</script><img src=x id=injected>&amp;"
+LONG = "Ш" * 120
+SOLUTIONS = {x.stem: x.read_text(encoding="utf-8") for x in (ROOT / "solutions").glob("ex*.py")}
+HALF_DONE = {
+    "ex01_rulers": "def correlation(feature, target)\n    return 0\n",
+    "ex02_ratios": f"""
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform("mean")
+
+def price_ratio(price, typical):
+    return price / typical
+
+def price_gap(price, typical):
+    print({MARKUP!r})
+    raise ValueError({MARKUP + LONG!r})
+
+def price_deviation(price, typical):
+    raise NotImplementedError
+""",
+    "ex09_capstone": f"""
+import pandas as pd
+
+def build_features(train, test):
+    return tuple(pd.DataFrame({{{MARKUP!r}: rows["complaints"]}}) for rows in (train, test))
+""",
+}
+
+
+class Watched(LocalStudent):
+    """A real student who remembers the calls made."""
+
+    def __init__(self, files, guard):
+        modules = {file: Source(f"{file}.py", (code,)) for file, code in files.items()}
+        super().__init__(Loader(Submission(modules), guard), guard)
+        self.calls = []
+
+    def call(self, callee, cases):
+        self.calls += [callee.name] * len(cases)
+        return super().call(callee, cases)
+
+
+def marked(student, name="made up"):
+    return Result(name, {x.name: mark_exercise(x, student) for x in course.exercises().values()})
+
+
+def with_statuses(**statuses):
+    return Result("made up", {x: ExerciseResult(x, "", y, 0, 1) for x, y in statuses.items()})
+
+
+def readings(picture):
+    return {(x.name, y.label): y for x in picture.panels for y in x.readings}
+
+
+@pytest.fixture(scope="module")
+def guard():
+    guard = Guard(Limits())
+    yield guard
+    guard.close()
+
+
+@pytest.fixture(scope="module")
+def solved(guard):
+    """The pictures of the model answers, by name."""
+    passed = with_statuses(**dict.fromkeys(course.exercises(), "passed"))
+    return {x.name: x for x in draw_pictures(Watched(SOLUTIONS, guard), passed, "en")}
+
+
+@pytest.fixture(scope="module")
+def half_done(guard):
+    student = Watched(HALF_DONE, guard)
+    notes = [Note("top-level-error", {"place": "ex02_ratios.py:1", "error": MARKUP + LONG})]
+    return student, replace(marked(student, MARKUP + LONG), notes=notes)
+
+
+@pytest.fixture(scope="module")
+def half_done_pages(half_done):
+    student, result = half_done
+    return {x: feedback_page(result, x, draw_pictures(student, result, x)) for x in LANGUAGES}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    if (executable := next(found, None)) is None:
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens HTML, and checks what must hold for any page."""
+    # The pages' own policy would hide a request or a script that should not be there at all.
+    context = browser.new_context(bypass_csp=True, offline=True)
+    requests = []
+    context.on("request", lambda request: requests.append(request.url))
+
+    def visit(html):
+        (path := tmp_path / "index.html").write_text(html, encoding="utf-8")
+        page = context.new_page()
+        page.goto(path.as_uri())
+        assert page.locator("script, #injected").count() == 0
+        assert page.evaluate("[...document.images].every(x => x.naturalWidth > 300 && x.alt)")
+        targets = page.eval_on_selector_all("a[href^='#']", "all => all.map(a => a.hash.slice(1))")
+        ids = page.eval_on_selector_all("[id]", "all => all.map(x => x.id)")
+        assert set(targets) <= set(ids) and len(ids) == len(set(ids))
+        page.eval_on_selector_all("details", "all => all.forEach(x => x.open = true)")
+        for width in (PHONE, 700, DESKTOP):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+        return page
+
+    yield visit
+    context.close()
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_feedback_shows_the_score_and_each_finding_with_its_proof(
+    visit, half_done, half_done_pages, lang
+):
+    _, result = half_done
+    page = visit(half_done_pages[lang])
+    assert page.get_attribute("html", "lang") == lang
+    assert page.inner_text(".score") == f"{result.score}/100"
+    assert page.locator(".exercise").count() == len(course.exercises())
+
+    card = page.locator(".failure:has(#typical_price)")
+    finding = result.exercises["typical_price"].findings[0]
+    assert finding.id == "mean-for-median" and finding.say(lang) in card.inner_text()
+    for column in finding.evidence.grids[0].columns[-2:]:
+        assert card.locator(f".differs td.{column.role}").all_inner_texts() == column.cells
+    assert "pd.DataFrame" in card.locator("details").inner_text()
+
+    # One syntax error is told once, not for each of its three exercises.
+    assert page.locator(".traceback", has_text="SyntaxError").count() == 1
+    assert page.locator("#to-fix #price_deviation").count() == 0
+    assert say("status.todo", lang) in page.inner_text("#price_deviation")
+    assert f"MI 0.336 {say('source.lecture', lang)} 0.336" in page.inner_text("#price_ratio")
+    assert page.locator("header code").last.inner_text() == "featurekit hint correlation"
+
+    page.click(".strip a[href='#price_gap']")
+    assert page.inner_text(":target") == "price_gap"
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_student_text_stays_text_and_unsolved_work_leaves_placeholders(
+    visit, half_done_pages, lang
+):
+    page = visit(half_done_pages[lang])
+    assert page.title().startswith(MARKUP) and page.inner_text("h1") == MARKUP + LONG
+    assert MARKUP in page.inner_text(".notes")
+    crash = page.locator(".failure:has(#price_gap)")
+    assert f"ValueError: {MARKUP}" in crash.locator(".traceback").inner_text()
+    assert crash.locator("details pre").last.inner_text().strip() == MARKUP
+    assert MARKUP[:40] in page.locator(".failure:has(#build_features) .message").first.inner_text()
+
+    assert page.locator("#picture-humps img").count() == 1
+    assert "price_deviation" in page.inner_text("#picture-humps .fk-placeholder")
+    assert page.locator("#picture-dial img").count() == 0
+    assert "date_parts, cyclic" in page.inner_text("#picture-dial .fk-placeholder")
+    # The leak scores well, so the plot must not look like a success.
+    assert "build_features" in page.inner_text("#picture-rulers .fk-failing")
+
+
+def test_a_solved_course_has_every_picture(visit, half_done, solved):
+    page = visit(feedback_page(half_done[1], "en", list(solved.values())))
+    assert tuple(solved) == PICTURES
+    assert page.locator(".fk-placeholder, .fk-failing").count() == 0
+    images = [page.locator(f"#picture-{name} img").count() for name in PICTURES]
+    assert images == [2, 2, 2, 1, 3, 5]
+
+
+def test_the_model_answers_draw_the_lectures_numbers(solved):
+    found = {key: x for picture in solved.values() for key, x in readings(picture).items()}
+    for key, lecture in {
+        ("ratio", "MI"): 0.336,
+        ("deviation", "r"): 0.774,
+        ("typical", "Beta 12, 2022"): 6740,
+        ("hour", "r"): -0.332,
+        ("circle", "AUC"): 0.982,
+        ("noise", "200 features"): 0.088,
+        ("naive", "r"): 0.610,
+    }.items():
+        assert float(found[key].expected) == lecture
+        assert float(found[key].yours) == pytest.approx(lecture, abs=0.005)
+    mirrored = found["leave-one-out", "Mirrored regions"].yours
+    assert all(f" {mirrored} " in say("picture.codes.lecture", lang) for lang in LANGUAGES)
+    assert float(found["gain", "average precision"].yours) > 0.9
+    # The four collectibles.
+    assert [x.hidden_rows for name in PICTURES[:2] for x in solved[name].panels] == [4] * 4
+
+
+def test_a_picture_is_drawn_from_the_students_own_result(half_done, solved):
+    picture = draw_picture("corridor", half_done[0], "en")
+    assert picture.panels[0].image != solved["corridor"].panels[0].image
+    assert readings(picture)["typical", "Beta 12, 2022"].yours == "6811"
+    assert picture.panels[0].failing
+
+
+def test_a_lone_picture_suits_a_notebook(visit, half_done):
+    with matplotlib.rc_context({"text.usetex": True, "font.size": 31}):
+        picture = draw_picture("humps", half_done[0], "uk")
+        assert matplotlib.rcParams["font.size"] == 31
+    page = visit(f'<!doctype html><meta charset="utf-8">{picture._repr_html_()}')
+    assert page.locator("figure img").count() == 1
+    assert page.inner_text("figcaption h3") == say("picture.humps.title", "uk")
+    assert len(repr(picture)) < 80
+    with pytest.raises(ValueError, match="humps, corridor"):
+        draw_picture("hump", half_done[0], "en")
+
+
+def test_what_is_not_attempted_or_hung_is_not_called_again(guard):
+    student = Watched(SOLUTIONS, guard)
+    result = with_statuses(price_ratio="timeout", price_deviation="todo", noise_bar="timeout")
+    assert not any(picture.is_drawn for picture in draw_pictures(student, result, "en"))
+    assert student.calls == []
+
+
+def test_a_slow_noise_bar_is_not_asked_for_more(guard, monkeypatch):
+    monkeypatch.setattr(noise_picture, "MAX_SECONDS", 0)
+    student = Watched(SOLUTIONS, guard)
+    picture = draw_picture("noise", student, "en")
+    assert picture.is_drawn and len(student.calls) < len(noise_picture.TRIALS)
+    assert readings(picture)["noise", "200 features"].yours == "—"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "values", ["[np.nan]", "[np.inf, -1e308, 1e308, 0.5]", "[9e99]", "[-9e99, 9e99, 5e-324]"]
+)
+def test_no_result_breaks_a_picture(guard, values):
+    code = rf"""
+import numpy as np
+import pandas as pd
+
+def odd(rows, *_):
+    return np.resize({values}, len(rows))
+
+typical_price = price_ratio = naive_encode = odd
+cyclic = lambda x, period: pd.DataFrame({{"sin": odd(x), "cos": odd(x)}})
+noise_bar = lambda target, n_features, **_: odd(range(n_features))[-1]
+
+def build_features(train, test):
+    names = [r"$\nosuch{{$", "漢\0\n" * 40]
+    return tuple(pd.DataFrame(dict.fromkeys(names, odd(rows))) for rows in (train, test))
+"""
+    names = ["typical_price", "price_ratio", "naive_encode", "cyclic", "noise_bar"]
+    result = with_statuses(**dict.fromkeys([*names, "build_features"], "wrong"))
+    pictures = draw_pictures(Watched(dict.fromkeys(course.FILES, code), guard), result, "en")
+    assert all(picture.is_drawn and "<img" in picture._repr_html_() for picture in pictures)
+    assert bool(pictures[-1].panels[-1].image) == ("np." not in values)
+
+
+def test_pages_without_pictures_need_no_matplotlib(half_done):
+    assert 'id="pictures"' not in feedback_page(half_done[1], "en")
+    code = """
+import sys
+from featurekit.reports.pages import Result, class_page, feedback_page
+assert feedback_page(Result("made up", {}), "en") and class_page([], "en")
+assert "matplotlib" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def row_of(student, folder="", **marks):
+    """Full marks, but for the exercises given."""
+    full = {name: Mark("passed", x.points, ()) for name, x in course.exercises().items()}
+    return Row(student, folder or student, full | marks)
+
+
+def wrong(*findings, status="wrong"):
+    return Mark(status, 0, findings)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_class_page(visit, tmp_path, half_done, lang):
+    names = ["Олена Д'яченко", "a#b %41 & c?", MARKUP, LONG, "javascript:alert(1)"]
+    folders = result_folders(names)
+    marks = [
+        {},
+        {"typical_price": wrong("mean-for-median", "figure-missed")},
+        {"typical_price": wrong("mean-for-median"), "price_gap": wrong("changed-argument")},
+        {"cyclic": wrong("timeout", status="timeout"), "price_table": wrong("mean-for-median")},
+        dict.fromkeys(course.exercises(), wrong("file-missing", status="todo")),
+    ]
+    rows = [row_of(name, folders[name], **own) for name, own in zip(names, marks)]
+    for row in rows:
+        (tmp_path / row.folder).mkdir()
+        html = feedback_page(replace(half_done[1], student=row.student), lang)
+        (tmp_path / row.folder / "feedback.html").write_text(html, encoding="utf-8")
+    page = visit(class_page([*rows, Row("unmarked", "unmarked", fault=MARKUP + LONG)], lang))
+
+    assert page.locator(".band b").all_inner_texts() == ["1", *[""] * 8, "4"]
+    assert page.locator(".rate:has(code:text-is('typical_price')) > span").inner_text() == "40%"
+    mistakes = page.locator(".mistake")
+    ids = mistakes.locator(".tag").all_inner_texts()
+    assert ids == ["mean-for-median", "changed-argument", "timeout"]
+    assert set(mistakes.first.locator("a").all_inner_texts()) == set(names[1:4])
+    assert page.locator("#looks dt").all_inner_texts() == [LONG, "unmarked"]
+    assert page.locator("#looks dd").last.inner_text() == MARKUP + LONG
+    assert say("class.no-mark", lang) in page.locator("#students tr").last.inner_text()
+
+    assert page.locator("#students a").all_inner_texts() == names
+    for at, name in enumerate(names):
+        with page.expect_navigation():
+            page.locator("#students a").nth(at).click()
+        assert page.inner_text("h1") == name
+        page.go_back()
+
+
+def test_a_large_class_names_everyone_who_made_a_mistake(visit):
+    rows = [row_of(f"student {n}", cyclic=wrong("half-turn")) for n in range(1000)]
+    page = visit(class_page(rows, "en"))
+    assert page.locator(".mistake a").count() == page.locator("#students a").count() == 1000
+
+
+def test_a_class_with_no_mark_at_all():
+    page = class_page([Row("made up", "made up", fault="failed")], "en")
+    assert "no mark" in page and 'id="marks"' not in page
+
+
+def test_unnamed_mistakes_are_not_pooled_across_exercises():
+    row = row_of("made up", cyclic=wrong("unexplained"), is_night=wrong("unexplained"))
+    assert len(class_summary.commonest_mistakes([row], "en")) == 2
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_every_mistake_reads_well_without_one_students_details(lang):
+    only_in_notebooks = ("cell-not-run", "name-reused")
+    never_listed = {*NOT_ATTEMPTED, *only_in_notebooks, "figure-missed"}
+    detailed = {
+        key.split(".")[-1]
+        for key, text in catalogue(lang).items()
+        if key.startswith(("finding.", "mistake."))
+        and any(field for _, field, _, _ in Formatter().parse(text))
+    }
+    worded = {x for x in detailed if f"class.mistake.{x}" in catalogue(lang)}
+    assert worded and detailed - worded - never_listed == set()
