@@ -1,0 +1,123 @@
+"""`featurekit nbgrader init` and `featurekit nbgrader autograde`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from featurekit.cli.grade import progress_bar, show_marks
+from featurekit.cli.options import (
+    GRADER_FAULT,
+    INTERRUPTED,
+    jobs_option,
+    lang_option,
+    marking_options,
+    say_what_is_off,
+)
+from featurekit.platforms.nbgrader import ASSIGNMENT, BadCourse
+from featurekit.platforms.nbgrader.config import require_nbgrader
+from featurekit.running.limits import Limits
+from featurekit.settings import language_for
+
+if TYPE_CHECKING:
+    from featurekit.platforms.nbgrader.autograding import Autograded, Autograding
+
+
+@contextmanager
+def _in_a_course() -> Iterator[None]:
+    try:
+        require_nbgrader()
+        yield
+    except BadCourse as error:
+        raise click.UsageError(str(error)) from error
+
+
+@click.group()
+def nbgrader() -> None:
+    """Run the exercises as an nbgrader assignment."""
+
+
+@nbgrader.command()
+@click.argument("folder", metavar="COURSE", type=click.Path(file_okay=False, path_type=Path))
+@lang_option
+@click.option(
+    "--solutions",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Folder of model answers.  [default: solutions/ here or in the kit's checkout]",
+)
+def init(folder: Path, lang: str | None, solutions: Path | None) -> None:
+    """Make the course COURSE, or add the assignment `features` to it. Overwrites nothing."""
+    with _in_a_course():
+        from featurekit.platforms.nbgrader.model_answers import solutions_at_hand
+        from featurekit.platforms.nbgrader.scaffold import add_assignment
+
+        solutions = solutions or solutions_at_hand()
+        for line in add_assignment(folder, language_for(folder, lang), solutions):
+            click.echo(line)
+    click.echo(f"Next, in {folder}: nbgrader generate_assignment {ASSIGNMENT}")
+
+
+def _run(autograding: "Autograding") -> list["Autograded"]:
+    done: list[Autograded] = []
+    with progress_bar() as progress:
+        task = progress.add_task("Marking", total=None)
+
+        def report(autograded: "Autograded") -> None:
+            done.append(autograded)
+            progress.advance(task)
+
+        try:
+            autograding.run(lambda students: progress.update(task, total=students), report)
+        except KeyboardInterrupt:
+            click.echo(f"Stopped after {len(done)}. The same command goes on.", err=True)
+            raise SystemExit(INTERRUPTED) from None
+    return sorted(done, key=lambda each: each.row.student)
+
+
+@nbgrader.command()
+@click.argument("assignment", default=ASSIGNMENT)
+@click.option("--student", "only", multiple=True, help="Only this student; may be repeated.")
+@click.option("--force", is_flag=True, help="Mark unchanged work again too.")
+@jobs_option
+@lang_option
+@marking_options
+def autograde(
+    assignment: str,
+    only: tuple[str, ...],
+    force: bool,
+    jobs: int,
+    lang: str | None,
+    seed: int,
+    time_limit: float,
+    memory_limit: int,
+) -> None:
+    """In a course's folder, mark submitted/ and write gradebook.db and autograded/.
+
+    Exits with 0 when every student has a mark, 2 for a wrong call, and 3 if the grader itself
+    failed on someone.
+    """
+    lang, limits = language_for(Path.cwd(), lang), Limits(time_limit, memory_limit)
+    with _in_a_course():
+        from featurekit.platforms.nbgrader.autograding import Autograding
+
+        done = _run(Autograding(Path.cwd(), assignment, lang, limits, seed, jobs, only, force))
+    rows = [each.row for each in done]
+    fresh = [each.protections for each in done if each.protections is not None]
+    if fresh:
+        say_what_is_off(fresh[0], lang)
+    unchanged = sum(each.protections is None and not each.row.fault for each in done)
+    click.echo(f"Marked {sum(not row.fault for row in rows) - unchanged}, unchanged {unchanged}.")
+    for each in done:
+        if each.late_penalty:
+            click.echo(f"Late: {each.row.student} loses {each.late_penalty:g} of the mark below.")
+    show_marks(rows, lang)
+    if unmarked := [row.student for row in rows if row.fault]:
+        click.secho(
+            f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}\n"
+            "Until that is put right, `nbgrader export` shows 0 or an earlier mark for them.",
+            fg="red",
+            err=True,
+        )
+        raise SystemExit(GRADER_FAULT)

@@ -1,0 +1,47 @@
+"""One student's folder under `submitted/`, and the work in it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from featurekit.checking.results import Note
+from featurekit.marking import layout
+from featurekit.platforms.nbgrader import NOTEBOOK_FILE
+from featurekit.running.files import File, folder_files
+from featurekit.running.finding import find_work
+from featurekit.running.submission import Submission
+
+
+@dataclass(frozen=True)
+class Handin:
+    folder: Path
+    files: list[File]
+    work: Submission
+
+
+def is_notebook(file: File) -> bool:
+    return file.path.suffix.lower() == ".ipynb"
+
+
+def _work_in(files: list[File]) -> Submission:
+    """`nbgrader submit` sends backup copies too. Of rivals, the one that nbgrader marks counts."""
+    work, named = find_work(files, layout()), PurePosixPath(NOTEBOOK_FILE)
+    disputed = {file for file, why in work.unavailable.items() if why.cause == "ambiguous-file"}
+    if not disputed or all(file.path != named for file in files):
+        return work
+    alone = find_work([x for x in files if x.path == named or not is_notebook(x)], layout())
+    if not disputed <= alone.modules.keys():
+        return work
+    passed_over = [
+        Note("copies-passed-over", note.params | {"marked": NOTEBOOK_FILE}, needs_a_look=True)
+        if note.id == "ambiguous-file"
+        else note
+        for note in work.notes
+    ]
+    unavailable = {file: why for file, why in work.unavailable.items() if file not in disputed}
+    modules = alone.modules | work.modules
+    return replace(work, modules=modules, unavailable=unavailable, notes=passed_over)
+
+
+def read_handin(folder: Path) -> Handin:
+    files = folder_files(folder)
+    return Handin(folder, files, _work_in(files))

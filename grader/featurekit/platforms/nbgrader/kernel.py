@@ -1,0 +1,162 @@
+"""Marking inside a notebook's kernel.
+
+While a student works, the functions are the kernel's own. When nbgrader runs the notebook, they are
+loaded from its file as `featurekit grade` loads them, so that later cells count in both.
+"""
+
+import json
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from featurekit import course
+from featurekit.checking.engine import mark_exercise
+from featurekit.marking import layout
+from featurekit.platforms.nbgrader import NOTEBOOK_FILE
+from featurekit.platforms.nbgrader.hush import hushed
+from featurekit.platforms.nbgrader.namespace import Namespace
+from featurekit.platforms.nbgrader.verdict import verdict_data, verdict_text
+from featurekit.running.finding import find_work_at
+from featurekit.running.guard import Guard, Locate, Run
+from featurekit.running.limits import Limits
+from featurekit.running.loading import Loader
+from featurekit.running.local import Code, LocalStudent
+
+
+class _CellGuard(Guard):
+    """Takes the interrupt at nbgrader's cell timeout for a time limit of its own.
+
+    A cell that goes on for 4 s more, as a loop with a bare `except:` would, costs every mark.
+    """
+
+    _allowed: int | None = None
+
+    @contextmanager
+    def within_cell_timeout(self) -> Iterator[None]:
+        started = time.monotonic()
+
+        def stop(*_: object) -> None:
+            self._allowed = round(time.monotonic() - started)
+            self._expire("timeout")
+
+        handler = signal.signal(signal.SIGINT, stop)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            self._allowed = None
+
+    def run(self, work: Callable[[], Any], locate: Locate, *limits: Any, **more: Any) -> Run:
+        run = super().run(work, locate, *limits, **more) if self._allowed is None else Run()
+        if self._allowed is None:
+            return run
+        places = run.failure.traceback if run.failure else []
+        failure = replace(self.limits.exceeded("timeout", self._allowed), traceback=places)
+        return replace(run, value=None, failure=failure)
+
+
+@dataclass(frozen=True)
+class _Output:
+    data: dict[str, str]
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return self.data
+
+
+@cache
+def _sources_in(notebook: Path) -> frozenset[str]:
+    try:
+        cells = json.loads(notebook.read_bytes())["cells"]
+        return frozenset("".join(cell["source"]).strip() for cell in cells)
+    except (OSError, ValueError, LookupError, TypeError):
+        return frozenset()
+
+
+class Kernel:
+    def __init__(self) -> None:
+        self.busy = False
+        self._names = vars(sys.modules["__main__"])
+        ipython = sys.modules.get("IPython")
+        self._shell: Any = ipython and ipython.get_ipython()
+        self._step = os.environ.get("NBGRADER_EXECUTION") if self._shell else None
+        self._live = Namespace(self._names, self._shell)
+        self._saved: dict[Path, Code] = {}
+
+    @cached_property
+    def _guard(self) -> _CellGuard:
+        return _CellGuard(Limits())
+
+    @contextmanager
+    def _marking(self) -> Iterator[None]:
+        self.busy = True
+        try:
+            with hushed(self._names, self._shell):
+                yield
+        finally:
+            self.busy = False
+
+    def _running_file(self) -> Path | None:
+        """A kernel is not told its notebook, but that file holds every cell that has run so far."""
+        ran = {cell.strip() for cell in self._shell.history_manager.input_hist_raw} - {""}
+        notebooks = Path(self._shell.starting_dir).glob("*.ipynb")
+        likeliest_first = sorted(notebooks, key=lambda path: (path.name != NOTEBOOK_FILE, path))
+        return next((path for path in likeliest_first if ran <= _sources_in(path)), None)
+
+    def _code(self) -> Code:
+        path = self._running_file() if self._step else None
+        if path is None:
+            return self._live
+        if path not in self._saved:
+            # This stays if the load is interrupted, as it would be again in every test cell.
+            self._saved[path] = self._live
+            loader = Loader(find_work_at(Path(os.path.relpath(path)), layout()), self._guard)
+            for exercise in course.exercises().values():
+                loader.resolve(exercise.callee)
+            self._saved[path] = loader
+        return self._saved[path]
+
+    def prepare(self) -> None:
+        with self._marking():
+            course.exercises()
+            self._code()
+
+    def check(self, name: str, lang: str) -> None:
+        with self._marking():
+            if name not in course.exercises():
+                raise ValueError(f"no exercise {name!r}; there are {', '.join(course.exercises())}")
+            exercise, student = course.exercises()[name], LocalStudent(self._code(), self._guard)
+            if self._step:
+                with self._guard.within_cell_timeout():
+                    result = mark_exercise(exercise, student)
+            else:
+                result = mark_exercise(exercise, student)
+        if not self._shell:
+            print(verdict_text(result, lang))
+            return
+        # Not returned: a notebook can be set to show no values, and silence earns full marks.
+        self._shell.displayhook(_Output(verdict_data(result, lang)))
+        if self._step == "validate" and result.score < result.max_score:
+            # Of a cell's output, `validate` repeats only this stream.
+            print(verdict_text(result, lang), file=sys.stderr)
+
+    def show(self, name: str, lang: str) -> None:
+        # Pictures earn nothing, and would be most of the time that nbgrader spends on a student.
+        if self._step or not self._shell:
+            return
+        with self._marking():
+            from featurekit.reports.pictures import draw_picture
+
+            picture = draw_picture(name, LocalStudent(self._live, self._guard), lang)
+        self._shell.display_pub.publish({"text/html": picture._repr_html_(), "text/plain": name})
+
+
+@cache
+def this_kernel() -> Kernel:
+    return Kernel()

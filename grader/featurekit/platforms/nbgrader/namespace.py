@@ -1,0 +1,37 @@
+"""A student's functions as they stand in a running notebook."""
+
+import linecache
+import re
+from pathlib import Path
+from typing import Any
+
+from featurekit.checking.calls import Callee, Lookup
+from featurekit.checking.results import Failure, Place
+
+_CELL_FILE = re.compile(r"ipykernel_\d+[/\\]\d+\.py$|ipython-input-")
+
+
+class Namespace:
+    """`shell` is IPython's, or None in a notebook that was exported as a script."""
+
+    def __init__(self, names: dict[str, Any], shell: Any) -> None:
+        self._names, self._shell = names, shell
+
+    def resolve(self, callee: Callee) -> tuple[Any, Lookup]:
+        found = self._names.get(callee.name)
+        if callable(found):
+            return found, Lookup()
+        cause = "name-reused" if callee.name in self._names else "cell-not-run"
+        return None, Lookup(failure=Failure(cause, {"name": callee.name}))
+
+    def locate(self, filename: str, line: int) -> Place | None:
+        path = Path(filename)
+        if _CELL_FILE.search(filename):
+            # Colab's older IPython does not know a cell's number.
+            name_of = getattr(self._shell.compile, "format_code_name", lambda _: None)
+            _, shown = name_of(filename) or ("", "In[ ]")
+        elif path.parent == Path.cwd() or filename == self._names.get("__file__"):
+            shown = path.name
+        else:
+            return None
+        return Place(shown, line, code=linecache.getline(filename, line).strip()[:200])

@@ -1,0 +1,79 @@
+"""Make an nbgrader course, or add the assignment to one. No existing file is touched."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import nbformat
+from nbgrader.preprocessors import ClearSolutions, Execute
+
+from featurekit.platforms.nbgrader import ASSIGNMENT, NOTEBOOK_FILE
+from featurekit.platforms.nbgrader.config import configured_app, folder_of
+from featurekit.platforms.nbgrader.lesson import Lesson
+from featurekit.platforms.nbgrader.model_answers import read_model_answers
+from featurekit.reports.saving import save
+from featurekit.running.limits import EXERCISE_FACTOR, LARGE_TABLE_FACTOR, Limits
+from featurekit.settings import SETTINGS_FILE, language_for
+from featurekit.text import say
+
+CONFIG_FILE = "nbgrader_config.py"
+CELL_TIMEOUT = int((EXERCISE_FACTOR + 2 * LARGE_TABLE_FACTOR) * Limits.seconds)
+
+_CONFIG = """\
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = {course_id!r}
+# A folder that you and the students can all write to, for release, submit and collect.
+# c.Exchange.root = "/usr/local/share/nbgrader/exchange"
+
+# featurekit stops an endless loop itself. This leaves slow but right answers their time.
+c.Execute.timeout = {timeout}
+# Without this, a deleted test cell gets no mark.
+c.OverwriteCells.add_missing_cells = True
+
+c.ClearSolutions.code_stub = {{"python": {code_stub!r}}}
+c.ClearSolutions.text_stub = {text_stub!r}
+"""
+
+
+def _config(folder: Path, lang: str) -> str:
+    return _CONFIG.format(
+        course_id=re.sub(r"[^\w.-]+", "-", folder.resolve().name),
+        timeout=CELL_TIMEOUT,
+        code_stub=f"# {say('notebook.your-code', lang)}\nraise NotImplementedError",
+        text_stub=say("notebook.your-answer", lang),
+    )
+
+
+def _add(path: Path, content: str) -> str:
+    if path.exists() or path.is_symlink():
+        return f"Kept {path}"
+    save(path, content)
+    return f"Wrote {path}"
+
+
+def add_assignment(folder: Path, lang: str, solutions: Path | None) -> Iterator[str]:
+    """Yields what to tell the instructor."""
+    answers = read_model_answers(solutions, lang)
+    folder.mkdir(parents=True, exist_ok=True)
+    app = configured_app(folder)
+    # A course may be configured in ~/.jupyter alone, and a new file here would overrule that.
+    if (folder / CONFIG_FILE).exists() or not app.coursedir.course_id:
+        yield _add(folder / CONFIG_FILE, _config(folder, lang))
+        app = configured_app(folder)
+    yield _add(folder / SETTINGS_FILE, f'lang = "{lang}"\n')
+    if (feedback := language_for(folder)) != lang:
+        yield f"Note: its lang = {feedback!r} is the language of `featurekit nbgrader autograde`."
+
+    markers = ClearSolutions(parent=app)
+    lesson = Lesson(lang, answers, markers.begin_solution_delimeter, markers.end_solution_delimeter)
+    source = folder_of(app, "source", ASSIGNMENT) / NOTEBOOK_FILE
+    is_new = not source.exists()
+    yield _add(source, nbformat.writes(lesson.notebook()) + "\n")
+    if is_new:
+        yield f"Model answers: {solutions or 'none, since no solutions/ folder is at hand'}"
+    if 0 < (timeout := Execute(parent=app).timeout or 0) < CELL_TIMEOUT:
+        yield (
+            f"Note: stock `nbgrader autograde` stops a cell after {timeout} s here, and may cut off"
+            f" a slow but right answer. To prevent that, set c.Execute.timeout = {CELL_TIMEOUT}"
+        )

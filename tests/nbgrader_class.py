@@ -1,0 +1,68 @@
+"""Made-up students for an nbgrader course: the released notebook, filled in and handed in."""
+
+import copy
+import csv
+import json
+
+
+def read_notebook(path):
+    notebook = json.loads(path.read_text(encoding="utf-8"))
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    return notebook
+
+
+def cell_of(notebook, name):
+    return next(cell for cell in notebook["cells"] if cell.get("id") == name)
+
+
+def filled_in(released, code, **words):
+    """`code` is by exercise, and `words` by question."""
+    notebook = copy.deepcopy(released)
+    for name, source in code.items():
+        cell_of(notebook, f"solve-{name}")["source"] = source
+    for name, source in words.items():
+        cell_of(notebook, f"explain-{name}")["source"] = source
+    return notebook
+
+
+def add_cell(notebook, source, after=None, kind="code"):
+    cells = notebook["cells"]
+    cell = {"cell_type": kind, "id": f"added-{len(cells)}", "metadata": {}, "source": source}
+    cell |= {"execution_count": None, "outputs": []} if kind == "code" else {}
+    cells.insert(cells.index(cell_of(notebook, after)) + 1 if after else len(cells), cell)
+
+
+def hand_in(course, student, files, timestamp="2030-01-01 10:00:00 UTC"):
+    """As `nbgrader collect` leaves it. A notebook alone goes under its usual name."""
+    folder = course / "submitted" / student / "features"
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {"features.ipynb": files} if "cells" in files else files
+    for name, content in {
+        "timestamp.txt": timestamp,
+        "submission_secret.txt": student,
+        **files,
+    }.items():
+        text = content if isinstance(content, str) else json.dumps(content)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def rows_by(column, path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return {row[column]: row for row in csv.DictReader(file)}
+
+
+def automatic_marks(course):
+    """By student and exercise, from the gradebook."""
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        return {
+            submission.student_id: {
+                grade.name: grade.auto_score
+                for grade in submission.notebooks[0].grades
+                if not grade.name.startswith("explain-")
+            }
+            for submission in book.assignment_submissions("features")
+        }
