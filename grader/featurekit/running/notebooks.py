@@ -5,23 +5,28 @@ import re
 
 from featurekit.running.submission import parse
 
-_WRAPS_PYTHON = re.compile(r"\s*%%(time|timeit|capture|prun)\b.*")
-_TIMED_LINE = re.compile(r"(\s*)%time\s+(.*)")
+# Colab lets a title stand above a cell magic.
+_CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w*).*")
+_WRAP_PYTHON = ("time", "timeit", "capture", "prun")
+_TIMED_LINE = re.compile(r"(\s*|[\w., ]+=\s*)%time\s+(.*)")
+_PROMPT = re.compile(r"^[ \t]*(>>>|\.\.\.)( |$)", re.MULTILINE)
 _NOT_PYTHON = re.compile(
-    r"(\s*)([%!?].*|[\w., ]+=\s*[%!].*|[\w.]+\?\??\s*|(pip|conda|cd|ls|pwd)( +[^=(].*)?)"
+    r"(\s*)([%!?].*|[\w., ]+=\s*[%!].*|[\w.*]+\?\??\s*|(pip|conda|cd|ls|pwd)( +[^=(].*)?)"
 )
 
 
 def as_python(cell: str) -> str:
     """Magics and shell lines become `pass`, so that line numbers stay as the student sees them."""
     cell = cell.replace("\r\n", "\n")
-    if wrapper := _WRAPS_PYTHON.match(cell):
+    if wrapper := _CELL_MAGIC.match(cell):
+        if wrapper[1] not in _WRAP_PYTHON:
+            return ""
         cell = "\n" * wrapper.group().count("\n") + cell[wrapper.end() :]
-    elif cell.lstrip().startswith("%%"):
-        return ""
+    if cell.lstrip().startswith(">>> "):
+        cell = _PROMPT.sub("", cell)
     lines = cell.split("\n")
     # Only a line that Python rejects is replaced: "%" may just as well continue an expression.
-    for _ in range(min(len(lines), 200)):
+    for _ in range(min(len(lines) + 1, 200)):
         try:
             parse("\n".join(lines))
             break
