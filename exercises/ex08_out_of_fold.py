@@ -9,8 +9,8 @@ In this file a category with n rows whose labels sum to s has the smoothed code
 the map is built from, and a category absent from those rows gets the prior.
 
 A code leaks if it is computed from any label in its own fold; leave-one-out does. A
-leaking answer keeps at most half of its points. The exception is a prior taken from
-all rows, a small but real leak, which costs 1 point in each exercise that has it.
+leaking answer keeps at most a quarter of its points. The exception is a prior taken
+from all rows, a small but real leak, which costs 1 point in each exercise that has it.
 
 Replace each `raise NotImplementedError` with your code, then run:
     pytest exercises/ex08_out_of_fold.py
@@ -55,8 +55,8 @@ def out_of_fold_encode(
     - A category that does not occur in the other folds gets that prior.
     - Return one value per row, in the order of the input.
     - No label may affect a code in its own fold. A prior taken from all rows, whether for
-      smoothing, for unseen categories or both, costs 1 point. Any other leak costs at
-      least half of the points.
+      smoothing, for unseen categories or both, costs 1 point. Any other leak keeps at
+      most a quarter of the points.
 
     On the lecture's board: with rows dealt to folds 0, 1, 2, 3, 4, 0, 1, ... and no
     smoothing, `region_code` has an r of about -0.016, down from the naive 0.610.
@@ -93,7 +93,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
       shuffled or not, seeded or not, stratified by label or not.
     - The encoder must survive `sklearn.base.clone`, and a second `fit` starts afresh.
     - In `fit_transform`, no code may be computed from a label in its own fold. A prior
-      taken from all rows costs 1 point. Any other leak costs at least half of the points.
+      taken from all rows costs 1 point. Any other leak keeps at most a quarter of them.
 
     On the lecture's board: `fit_transform` on `region_code` gives an r near 0, usually
     between -0.05 and 0.08, depending on the folds.

@@ -63,7 +63,7 @@ def build_features(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFram
     - A train row's features may not carry its own label. Naive and leave-one-out codes
       leak. Out-of-fold codes (stratified or not), codes from earlier rows, a prior from
       all training rows, and medians over the honest training rows all pass.
-    - An answer that leaks keeps at most half of the points.
+    - An answer that leaks keeps at most a quarter of the points.
     - The grader standardises your features, fits a logistic regression on the train rows
       and measures average precision on the test rows, averaged over three fixed boards.
       0.90 or more earns all the points, and 0.50 or more earns half of them.

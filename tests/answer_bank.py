@@ -7,6 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from featurekit import course
+from featurekit.checking.engine import mark_exercise
+from featurekit.running.loading import Loader
+from featurekit.running.local import LocalStudent
 from featurekit.running.submission import Source, Submission
 
 ROOT = Path(__file__).parent.parent
@@ -80,3 +84,29 @@ def notebook_of(cells):
         for x in cells
     ]
     return json.dumps({"cells": code, "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+
+def mark(answer, guard, seed=0):
+    """Marks one answer in this process."""
+    student = LocalStudent(Loader(answer.submission, guard), guard)
+    return mark_exercise(course.exercises()[answer.exercise], student, seed)
+
+
+def broken_rule(answer, result):
+    """Which rule of the marks this result breaks, if any."""
+    ids = [finding.id for finding in result.findings]
+    kinds = {finding.kind for finding in result.findings}
+    half = result.max_score // 2
+    if answer.rule is None:
+        return None if result.score == result.max_score and not ids else "right work failed"
+    rules = {
+        "a wrong answer loses a point": result.score < result.max_score,
+        "earns 0": answer.rule != "zero" or result.score == 0,
+        "keeps half": answer.rule != "fragile"
+        or (result.score >= half and kinds == {"robustness"}),
+        "a leak is found": answer.rule != "leak" or (result.score <= half and "leakage" in kinds),
+        "the prior costs one point": answer.rule != "prior"
+        or (result.score, ids) == (result.max_score - 1, ["full-mean-prior"]),
+        "no false leak": answer.rule in ("leak", "prior") or "leakage" not in kinds,
+    }
+    return next((rule for rule, kept in rules.items() if not kept), None)

@@ -89,7 +89,7 @@ def _shuffled(rows: int, rng: random.Random) -> list[int]:
 
 
 def _gapped(rows: int, rng: random.Random) -> list[int]:
-    return [3 * position + 1 + int(2 * rng.random()) for position in range(rows)]
+    return [rows // 2 + 3 * position + 1 + int(2 * rng.random()) for position in range(rows)]
 
 
 def _repeated(rows: int, rng: random.Random) -> list[int]:

@@ -3,9 +3,8 @@
 A name is given only when it accounts for every failed attempt: a false name is worse than none.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -47,17 +46,42 @@ def _follows(exercise: Exercise, definition: Definition, attempt: Attempt) -> bo
     return attempt.got is not None and exercise.shape.agrees(attempt.got, expected)
 
 
-def _known_mistakes(exercise: Exercise, passed: Sequence[Attempt]) -> Iterator[Diagnosis]:
-    for name, definitions in exercise.mistakes.items():
-        for definition in definitions if isinstance(definitions, tuple) else [definitions]:
+def _known_mistake(
+    trial: Trial, failed: Sequence[Attempt], passed: Sequence[Attempt]
+) -> Diagnosis | None:
+    exercise = trial.exercise
 
-            def explains(attempt: Attempt, definition: Definition = definition) -> bool:
-                # A true name also fits the tables that came out right.
-                return bool(_follows(exercise, definition, attempt)) and all(
-                    _follows(exercise, definition, each) is not False for each in passed
-                )
+    def fits(definition: Definition) -> bool:
+        # A true name also fits the tables that came out right.
+        return all(_follows(exercise, definition, each) for each in failed) and all(
+            _follows(exercise, definition, each) is not False for each in passed
+        )
 
-            yield Diagnosis(name, explains)
+    fitting = [
+        (name, definition)
+        for name, definitions in exercise.mistakes.items()
+        for definition in (definitions if isinstance(definitions, tuple) else [definitions])
+        if fits(definition)
+    ]
+    if not fitting:
+        return None
+    if len({name for name, _ in fitting}) > 1:
+        # The edge cases tell apart mistakes that look alike on ordinary tables.
+        edges = trial.run(exercise.tables().edges)
+        fitting.sort(key=lambda each: -sum(bool(_follows(exercise, each[1], x)) for x in edges))
+    name, definition = fitting[0]
+    return Diagnosis(name, lambda attempt: bool(_follows(exercise, definition, attempt)))
+
+
+def _wrong_default(trial: Trial, failed: Sequence[Attempt]) -> Diagnosis | None:
+    """Whether the first failure goes away once an omitted argument is spelled out."""
+    for name, default in trial.exercise.defaults.items():
+        if not any(name in attempt.case.arguments for attempt in failed):
+            spelled_out = failed[0].case.but(**{name: default})
+            if trial.retry(failed[0], spelled_out, lambda each: each.right).right:
+                params = {"argument": name, "default": repr(default)}
+                return Diagnosis("wrong-default", lambda each: each is failed[0], params)
+    return None
 
 
 def _reference(exercise: Exercise, attempt: Attempt) -> Any:
@@ -65,31 +89,44 @@ def _reference(exercise: Exercise, attempt: Attempt) -> Any:
     return reference_for(attempt.got, exercise.expected(attempt.case, tolerant))
 
 
-def _general_slips(
+def _all_alike(results: Sequence[Any]) -> bool:
+    if isinstance(results[0], np.ndarray):
+        return len(np.unique(np.concatenate([each.ravel() for each in results]))) == 1
+    is_names = isinstance(results[0], list) and all(isinstance(x, str) for x in results[0])
+    return is_names and all(each == results[0] for each in results)
+
+
+def _general_slip(
     exercise: Exercise, failed: Sequence[Attempt], passed: Sequence[Attempt]
-) -> Iterator[Diagnosis]:
+) -> Diagnosis | None:
+    if len(failed) > 1 and _all_alike([each.got for each in [*failed, *passed]]):
+        return Diagnosis("constant", lambda each: any(each is one for one in failed))
     if not isinstance(exercise.shape, Numeric):
-        return
+        return None
     got = np.concatenate([attempt.got.ravel() for attempt in failed])
-    if len(failed) > 1 and all((each.got == got[0]).all() for each in [*failed, *passed]):
-        yield Diagnosis("constant", lambda each: any(each is one for one in failed))
     references = [_reference(exercise, attempt) for attempt in failed]
     if any(reference is None for reference in references):
-        return
+        return None
     expected = np.concatenate([reference.ravel() for reference in references])
     for name, params, test in number_slips(got, expected, exercise.shape.exact):
 
         def explains(attempt: Attempt, test: Test = test) -> bool:
-            return attempt.got is not None and test(attempt.got, _reference(exercise, attempt))
+            if attempt.got is None:
+                return False
+            reference = _reference(exercise, attempt)
+            return reference is None or test(attempt.got, reference)
 
-        yield Diagnosis(name, explains, params)
+        if all(map(explains, [*failed, *passed])):
+            return Diagnosis(name, explains, params)
+    return None
 
 
 def _right_by_position(trial: Trial, attempt: Attempt) -> bool:
     value = attempt.outcome.value
-    if value is None or not value.index:
+    if value is None or not (value.index or value.parts):
         return False
-    unlabelled = replace(attempt.outcome, value=replace(value, index=[]))
+    parts = [replace(part, index=[]) for part in value.parts]
+    unlabelled = replace(attempt.outcome, value=replace(value, index=[], parts=parts))
     return trial.judge(attempt.case, unlabelled).right
 
 
@@ -118,12 +155,12 @@ def _diagnose(
             lambda each: each.unreadable is not None and each.unreadable.finding == problem.finding,
         )
     readable = [attempt for attempt in failed if attempt.got is not None]
-    if trait != "index":
-        known = _known_mistakes(trial.exercise, passed)
-        for candidate in chain(known, _general_slips(trial.exercise, readable, passed)):
-            if all(map(candidate.explains, readable)):
-                return candidate
-    return Diagnosis(_UNNAMED[trait], lambda each: each.got is not None)
+    named = trait != "index" and (
+        _wrong_default(trial, readable)
+        or _known_mistake(trial, readable, passed)
+        or _general_slip(trial.exercise, readable, passed)
+    )
+    return named or Diagnosis(_UNNAMED[trait], lambda each: each.got is not None)
 
 
 def _without_unread_columns(trial: Trial, attempt: Attempt) -> Attempt:

@@ -104,6 +104,8 @@ def _faults(trial: Trial) -> list[Fault]:
     fragile = [] if values else _fragile(trial, tables)
     small_leak, reported = _small_leak(trial), trial.halted
     probed = [fault for probe in exercise.probes for fault in probe(trial)]
+    if any(fault.finding.kind == "leakage" for fault in probed):
+        small_leak = []
     faults = [*_named_by(probed, values), *fragile, *small_leak, *_changed(trial)]
     if trial.halted:
         # Checks that never ran are not passed.
@@ -138,7 +140,7 @@ def _fragile(trial: Trial, tables: Tables) -> list[Fault]:
         # Dropping missing rows by label goes wrong only when both oddities meet.
         odd = [*odd, *_odd_and_missing(trial.exercise)]
     attempts = trial.run(odd)
-    trial.reindexed = [attempt.case for attempt in attempts if attempt.right]
+    trial.reindexed = odd if all(attempt.right for attempt in attempts) else []
     return faults + fault_among(trial, attempts, Cost.FRAGILE, "index")
 
 

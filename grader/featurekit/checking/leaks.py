@@ -71,7 +71,8 @@ def clone_groups() -> tuple[Labelled, Labelled]:
     def labelled(positives: list[int]) -> Labelled:
         return Labelled(groups, (place < np.array(positives)[groups]).astype(np.int64))
 
-    return labelled([11, 17, 12]), labelled([12, 17, 11])
+    # With few positives, one label moves a code by more than the noise that some encoders add.
+    return labelled([3, 5, 4]), labelled([4, 5, 3])
 
 
 def sorts_clones_by_label(codes: Floats, table: Labelled) -> int:
@@ -90,11 +91,11 @@ def one_code_per_group(codes: Floats, groups: Integers) -> Floats | None:
     return per_group if (abs(codes - per_group[groups]) <= 1e-9 * (1 + abs(codes))).all() else None
 
 
-def follows_the_trade(before: Floats, after: Floats) -> int:
+def follows_the_trade(before: Floats, after: Floats, any_feature: bool = False) -> int:
     """+1 or -1 if whole groups' codes moved with the traded label, their own rows' included.
 
-    Out-of-fold codes are never one per group here, and a statistic of all the honest rows
-    moves the middle group too.
+    Out-of-fold codes are never one per group here. `any_feature` is for a column that need not be
+    a target code: it may hold a statistic of all the honest rows, which moves the middle group too.
     """
     groups = clone_groups()[0].groups
     old, new = one_code_per_group(before, groups), one_code_per_group(after, groups)
@@ -103,4 +104,5 @@ def follows_the_trade(before: Floats, after: Floats) -> int:
     noise = 1e-7 * (abs(old).max() + 1e-3)
     gained, middle, lost = np.where(abs(new - old) > noise, np.sign(new - old), 0)
     shares_a_key = any(abs(old[1] - old[at]) + abs(new[1] - new[at]) < noise for at in (0, 2))
-    return int(gained) if gained == -lost and (not middle or shares_a_key) else 0
+    excused = any_feature and middle and not shares_a_key
+    return int(gained) if gained == -lost and not excused else 0

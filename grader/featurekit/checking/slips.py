@@ -22,8 +22,12 @@ def _gives(change: Callable[[Floats], Floats]) -> Test:
     return test
 
 
-def _wrong_only_where(place: Callable[[Floats, Floats], object]) -> Test:
-    return lambda got, expected: bool((close(got, expected) | place(got, expected)).all())
+def _wrong_only_where(place: Callable[[Floats, Floats], object], exact: bool) -> Test:
+    return lambda got, expected: bool((close(got, expected, exact) | place(got, expected)).all())
+
+
+def _within(share: float) -> Test:
+    return _wrong_only_where(lambda got, right: abs(got - right) < share * (1 + abs(right)), False)
 
 
 def same_values(got: Floats, expected: Floats) -> bool:
@@ -44,31 +48,35 @@ def number_slips(
     got: Floats, expected: Floats, exact: bool
 ) -> Iterator[tuple[str, dict[str, str], Test]]:
     """Candidates, likeliest first. `got` and `expected` pool every failed attempt's numbers."""
-    yield "nan-left", {}, _wrong_only_where(lambda got, _: np.isnan(got))
-    yield "missing-filled", {}, _wrong_only_where(lambda _, expected: np.isnan(expected))
+    yield "nan-left", {}, _wrong_only_where(lambda got, _: np.isnan(got), exact)
+    yield "missing-filled", {}, _wrong_only_where(lambda _, expected: np.isnan(expected), exact)
     known = np.isfinite(got) & np.isfinite(expected)
     got, expected = got[known], expected[known]
     if not len(got):
         return
+    if exact:
+        yield "precision-lost", {}, _gives(lambda values: values)
     yield "wrong-sign", {}, _gives(np.negative)
     yield "sign-lost", {}, _gives(np.abs)
     if set(expected.tolist()) == {0.0, 1.0}:
         yield "inverted", {}, _gives(lambda values: 1 - values)
-    elif len(set(expected.tolist())) > 2:
+    elif len(set(expected.tolist())) > 1:
         yield "complement", {}, _gives(lambda values: 1 - values)
         yield "upside-down", {}, _gives(lambda values: 1 / values)
         for cut in (np.trunc, np.floor):
             yield "truncated", {}, _gives(cut)
-        if exact:
-            yield "precision-lost", {}, _gives(lambda values: values)
         for digits in range(6):
             yield "rounded", {}, _rounded(digits)
         largest = abs(expected).argmax()
         factor, offset = got[largest] / expected[largest], got[0] - expected[0]
+        if len(set(expected.tolist())) < 3:
+            return
         if factor:
             yield "wrong-scale", {"factor": cell(factor)}, _gives(lambda values: values * factor)
         yield "shifted", {"offset": cell(offset)}, _gives(lambda values: values + offset)
         yield "rows-reordered", {}, same_values
+        if not exact and len(got) > 200 and abs(expected).mean() > 0.2:
+            yield "slightly-off", {}, _within(0.004)
 
 
 _ERRORS = [
@@ -90,6 +98,10 @@ _ERRORS = [
     ("division-by-zero", r"ZeroDivisionError: "),
     ("cannot-be-cloned", r"\w+Error: Cannot clone object"),
     ("key-not-found", r"KeyError: "),
+    ("not-fitted", r"NotFittedError: "),
+    ("no-such-attribute", r"AttributeError: .* has no attribute"),
+    ("not-a-function", r"TypeError: '\w+' object is not callable"),
+    ("text-and-number", r"TypeError: (can only concatenate str|unsupported operand .*'str')"),
 ]
 
 
@@ -97,4 +109,7 @@ def crash_name(failure: Failure) -> str:
     if failure.cause != "raised":
         return failure.cause
     error = f"{failure.error_type}: {failure.error_text}"
+    # With no frame of the student's, the call itself was refused.
+    if not failure.traceback and re.match(r"TypeError: .*\(\) .*argument", error):
+        return "signature-changed"
     return next((name for name, pattern in _ERRORS if re.match(pattern, error)), "crash")

@@ -39,7 +39,7 @@ class Trial:
         """Every case that counts for the mark, which a shrunk one does not."""
         self.halted: Attempt | None = None
         self.reindexed: list[Case] = []
-        """The cases with an odd index that came out right."""
+        """The cases with an odd index, if they all came out right."""
         self.measurements: list[Measurement] = []
 
     def run(self, cases: Sequence[Case]) -> list[Attempt]:

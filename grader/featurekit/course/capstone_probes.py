@@ -118,7 +118,7 @@ def carries_its_own_label(trial: Trial) -> list[Fault]:
                 found[kind][name] = _by_label(tables.clones()[0], name, values, rows)
             # An out-of-fold code differs from what the same listing gets as a test row.
             elif close(values, before.test[name]).all() and leaks.follows_the_trade(
-                values, after.train.get(name, values)
+                values, after.train.get(name, values), any_feature=True
             ):
                 found["own-label"][name] = Evidence()
     noise = leaks.coin_flips(tables.NOISE)

@@ -42,6 +42,15 @@ def all_seen() -> Case:
 
 
 @cache
+def new_sellers() -> Case:
+    train, later = lecture().head(100), lecture().iloc[100:112]
+    phones = set(zip(train["model"], train["year"]))
+    return pair(
+        train, later[[x in phones for x in zip(later["model"], later["year"])]], ".head(100)"
+    )
+
+
+@cache
 def five_frauds() -> Case:
     board = lecture()
     train = board[(board["is_fraud"] == 0) | (board["is_fraud"].cumsum() <= 5)].head(100)
@@ -52,7 +61,7 @@ def five_frauds() -> Case:
 @cache
 def with_strangers() -> Case:
     """The first half of the test rows is ordinary; the second is new in every way it can be."""
-    train, test = lecture().head(300), lecture().iloc[300:340].copy()
+    train, test = lecture().head(200), lecture().iloc[300:340].copy()
     test.iloc[14:20] = test.iloc[20:26].to_numpy()
     odd = np.arange(len(test)) >= 26
     early = np.arange(len(test)) % 2 == 0
@@ -65,7 +74,7 @@ def with_strangers() -> Case:
     test["published"] += shift
     test["registered"] += shift - pd.to_timedelta(3000 * odd, unit="D")
     test["account_age_days"] += 3000 * odd
-    return pair(train, pinned(test), ".head(300)")
+    return pair(train, pinned(test), ".head(200)")
 
 
 @cache

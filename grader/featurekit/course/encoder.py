@@ -59,10 +59,10 @@ def _could_be_out_of_fold(case: Case, folds: int, codes: Floats) -> bool:
 
 def encoder(
     recipe: Recipe = Recipe(),  # noqa: B008
-    dealt: Callable[[FoldSearch], FoldSearch | Sequence[FoldSearch]] = lambda search: search,
-    lenient: bool = False,
+    dealt: Callable[[FoldSearch], FoldSearch] = lambda search: search,
+    naming: bool = False,
 ) -> Definition:
-    """`dealt` varies what `fit_transform` does; `lenient` lets the largest tables pass unseen."""
+    """`dealt` varies what `fit_transform` does; one for `naming` passes over large tables."""
 
     def definition(case: Case, n_splits: int, smoothing: float, _: int | None) -> Any:
         if case.script[-1] == FIT:
@@ -72,10 +72,9 @@ def encoder(
         if method == "transform":
             return recipe.codes(zip(categories, labels), _values(case[rows]), smoothing)
         if len(labels) > MAX_SEARCHED_ROWS:
-            return Such(lambda got: lenient or _could_be_out_of_fold(case, n_splits, got))
-        varied = dealt(FoldSearch(n_splits, smoothing, recipe))
-        searches = [varied] if isinstance(varied, FoldSearch) else varied
-        return Such(lambda got: any(x.explains(categories, labels, got) for x in searches))
+            return Such(lambda got: naming or _could_be_out_of_fold(case, n_splits, got))
+        search = dealt(FoldSearch(n_splits, smoothing, recipe, naming=naming))
+        return Such(lambda got: search.explains(categories, labels, got))
 
     return definition
 
@@ -135,21 +134,22 @@ def drawn(draw: st.DrawFn) -> Case:
 
 def encoder_tables() -> Tables:
     regions = list(zip(lecture_feature("region_code"), lecture_feature("is_fraud")))
-    on_board = scripted(regions, FIT_TRANSFORM, column="region_code")
+    usual: dict[str, Any] = {"n_splits": 5, "smoothing": 10.0}
+    on_board = scripted(regions, FIT_TRANSFORM, column="region_code", **usual)
     three_folds: dict[str, Any] = {"n_splits": 3, "smoothing": 2.5}
     return Tables(
         ordinary=[
-            scripted(SMALL, FIT, TRANSFORM, new="bzadb"),
-            scripted(SMALL, FIT),
-            scripted(SMALL, FIT_TRANSFORM),
-            scripted([*MEDIUM, *SMALL[:6]], FIT_TRANSFORM, random_state=0),
+            scripted(SMALL, FIT, TRANSFORM, new="bzadb", smoothing=10.0),
+            scripted(SMALL, FIT_TRANSFORM, **usual),
+            scripted([*MEDIUM, *SMALL[:6]], FIT_TRANSFORM, random_state=0, **usual),
             on_board,
         ],
         simple=[
-            scripted(SMALL, FIT, TRANSFORM, new="abc"),
-            scripted(MEDIUM, FIT, TRANSFORM, new="da"),
+            scripted(SMALL, FIT, TRANSFORM, new="abc", smoothing=10.0),
+            scripted(MEDIUM, FIT, TRANSFORM, new="da", smoothing=10.0),
         ],
         edges=[
+            scripted(SMALL, FIT),
             scripted(MEDIUM, FIT_TRANSFORM, random_state=7),
             scripted(NUMBERED, FIT_TRANSFORM, column="code", n_splits=2, smoothing=0.0),
             scripted(LARGE, FIT_TRANSFORM, n_splits=6, smoothing=1.0),

@@ -20,7 +20,7 @@ from featurekit.course.rulers import auc
 OPTIONS = ("n_splits", "smoothing", "random_state")
 
 own_folds_prior = encoder(
-    dealt=lambda search: replace(search, priors=(other_folds, own_fold)), lenient=True
+    dealt=lambda search: replace(search, priors=(other_folds, own_fold)), naming=True
 )
 
 

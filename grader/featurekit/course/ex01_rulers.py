@@ -59,6 +59,8 @@ def on_board(name: str) -> Case:
 
 
 def tables(ruler: str, edges: list[Case], draws: int = 8, **expected: float) -> Tables:
+    # Mutual information of a constant is only the estimator's noise.
+    constant_but_missing = [case(feature=[5.0] * 9 + [NAN], target=LABELS)] * (ruler != "MI")
     return Tables(
         ordinary=[
             case(feature=[1, 8, 3, 2, 9, 4, 6, 15, 5, 0], target=LABELS),
@@ -68,7 +70,10 @@ def tables(ruler: str, edges: list[Case], draws: int = 8, **expected: float) -> 
         edges=edges,
         drawn=DRAWN,
         draws=draws,
-        missing=[case(feature=[1, 8, NAN, 2, 9, 7, 6, 15, 5, 0, NAN, 3], target=[*LABELS, 1, 0])],
+        missing=[
+            case(feature=[1, 8, NAN, 2, 9, 7, 6, 15, 5, 0, NAN, 3], target=[*LABELS, 1, 0]),
+            *constant_but_missing,
+        ],
         drawn_missing=DRAWN_MISSING if draws > 4 else None,
         figures=[
             Figure(on_board(name), ruler, value, lambda got: float(got[0]), name)
@@ -152,6 +157,16 @@ def information_tables() -> Tables:
     return tables("MI", seeded, draws=4, hour=0.291, price=0.069)
 
 
+def as_discrete(feature: Any, target: Any, _: int) -> float:
+    return information(2 * midranks(feature), target, discrete_features=True)
+
+
+def regression_estimate(feature: Any, target: Any, random_state: int) -> float:
+    from sklearn.feature_selection import mutual_info_regression
+
+    return float(mutual_info_regression(feature[:, None], target, random_state=random_state)[0])
+
+
 def with_neighbours(count: int) -> Definition:
     return on_known_rows(lambda x, y, state: information(x, y, state, n_neighbors=count))
 
@@ -170,9 +185,14 @@ mutual_information = Exercise(
             on_known_rows(lambda x, y, _: information(x, y, 0)),
             on_known_rows(lambda x, y, state: information(x, y, state or 42)),
         ),
-        "treated-as-discrete": on_known_rows(
-            lambda x, y, _: information(midranks(x) * 2, y, discrete_features=True)
+        "treated-as-discrete": (
+            on_known_rows(as_discrete),
+            lambda x, *rest: on_known_rows(as_discrete if x.dtype.kind == "i" else information)(
+                x, *rest
+            ),
         ),
+        "regression-estimate": on_known_rows(regression_estimate),
+        "in-bits": on_known_rows(lambda x, y, state: information(x, y, state) / np.log(2)),
         "other-neighbours": tuple(map(with_neighbours, (5, 1, 2, 4, 10))),
         "missing-rows-kept": missing_rows_kept(information),
     },

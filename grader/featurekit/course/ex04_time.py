@@ -219,6 +219,9 @@ days_since = Exercise(
                 abs(got - (dates - start).to_numpy() / np.timedelta64(1, "D")) < 1e-3
             ).all()
         ),
+        "whole-day-short": per_moment(
+            lambda moment, start: max(0, (moment - start - SECOND) // DAY)
+        ),
         "wrong-sign": per_moment(lambda moment, start: (start - moment) // DAY),
         "day-of-month": per_moment(lambda moment, start: moment.day - start.day),
     },
@@ -232,6 +235,7 @@ def night_tables() -> Tables:
         edges=[case(hour=list(range(24)))],
         drawn=sized(st.integers(0, 23), 1, 12).map(lambda values: case(hour=values)),
         draws=4,
+        figures=figures(hours, fraud(), AUC=0.980),
     )
 
 
@@ -306,6 +310,7 @@ cyclic = Exercise(
         "period-forgotten": (dial(lambda value, _: value), dial(lambda x, _: x / math.tau)),
         "half-turn": dial(lambda value, period: value / period / 2),
         "forgot-two-pi": dial(lambda value, period: value / period / math.tau),
+        "values-truncated": dial(lambda value, period: int(value) / period),
         "degrees": dial(lambda value, period: 360 * value / period / math.tau),
         "sin-cos-swapped": dial(lambda value, period: 0.25 - value / period),
     },

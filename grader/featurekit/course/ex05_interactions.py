@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from featurekit.checking.cases import Case, case
 from featurekit.checking.exercise import Definition, Exercise, Tables
-from featurekit.checking.shapes import EitherPerRow
+from featurekit.checking.shapes import EitherPerRow, Such
 from featurekit.course.forms import Labels, Named, Terms
 from featurekit.course.groups import per_row
 from featurekit.course.listings import lecture, lecture_feature, round_prices, sized
@@ -35,7 +35,7 @@ def corridor_tables() -> Tables:
     typicals = (1000, 6740, 1310, 2290, 15430, 750)
     near = [(price, 1000) for price in (499.75, 500.25, 1999.75, 2000.25, 260, 400, 3000, 3900)]
     return replace(
-        pair_tables(),
+        pair_tables(AUC=0.978),
         edges=[
             pairs(near),
             pairs([(t * ratio, t) for t in typicals for ratio in (0.5, 2)]),
@@ -107,6 +107,12 @@ def cross_tables() -> Tables:
     )
 
 
+def merged(first: pd.Series, second: pd.Series) -> Such:
+    """Any labels that give one pair one label, though they may not keep pairs apart."""
+    rows = list(zip(first, second))
+    return Such(lambda got: None not in got and len(set(zip(rows, got))) == len(set(rows)))
+
+
 cross_categories = Exercise(
     FILE,
     "cross_categories(first: pd.Series, second: pd.Series) -> pd.Series",
@@ -122,6 +128,8 @@ cross_categories = Exercise(
         ),
         "one-column-only": (per_row(lambda first, _: first), per_row(lambda _, second: second)),
         "order-lost": per_row(lambda *pair: frozenset(map(str, pair))),
+        "one-label": per_row(lambda *_: 0),
+        "pairs-merged": merged,
     },
 )
 

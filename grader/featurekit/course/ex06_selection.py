@@ -43,9 +43,9 @@ def noise_tables() -> Tables:
     on_board = case(target=lecture_feature("is_fraud"), n_features=10)
     return Tables(
         ordinary=[noise_case(40, 4), one_column(), on_board],
-        edges=[noise_case(25, 16, random_state=3), noise_case(90, 1, n_trials=300, random_state=5)],
+        edges=[noise_case(90, 1, n_trials=250, random_state=5)],
         drawn=st.builds(
-            noise_case, st.integers(25, 120), st.just(2), random_state=st.integers(0, 9999)
+            noise_case, st.integers(25, 120), st.integers(1, 3), random_state=st.integers(0, 9999)
         ),
         draws=2,
         reindexed=[one_column()],
@@ -131,6 +131,11 @@ def reordered(order: Callable[[list[str], pd.DataFrame], list[str]]) -> Definiti
     return definition
 
 
+def without_constants(features: pd.DataFrame, target: pd.Series, k: int, by: str) -> Any:
+    varying = features[[name for name in features if features[name].nunique() > 1]]
+    return ranking()(varying, target, min(k, varying.shape[1]), by)
+
+
 def ranking_tables() -> Tables:
     plain = with_correlations(hour=0.3, price=0.05, deviation=0.8, age=0.55)
     mixed = with_correlations(price=0.2, hour=-0.9, age=0.6, month=-0.4)
@@ -209,6 +214,7 @@ select_features = Exercise(
         "k-ignored": lambda features, target, _, by: ranking()(
             features, target, features.shape[1], by
         ),
+        "constant-dropped": without_constants,
         "constant-ranked-first": ranking(lambda x, y: strength(x, y) if x.nunique() > 1 else 2),
         "covariance": ranking(lambda x, y: abs(np.cov(x, y)[0, 1])),
     },
@@ -242,7 +248,7 @@ def suspect_tables() -> Tables:
     return Tables(
         ordinary=[
             table(LABELS, several),
-            table(LABELS, with_correlations(price=0.2, blocked=0.99)),
+            table(LABELS, with_correlations(price=0.2, blocked=0.92, stars=-0.99)),
             on_board,
         ],
         edges=[
@@ -269,6 +275,10 @@ def with_columns_of_kind(kinds: str) -> Definition:
     return definition
 
 
+def of_types(*types: str) -> Definition:
+    return lambda features, *rest: above()(features.select_dtypes(list(types)), *rest)
+
+
 suspicious_columns = Exercise(
     FILE,
     "suspicious_columns(features: pd.DataFrame, target: pd.Series, threshold: float = 0.9)"
@@ -283,5 +293,10 @@ suspicious_columns = Exercise(
         "threshold-ignored": above(fixed=0.9),
         "r-squared": above(lambda x, y: pearson(x, y) ** 2),
         "not-passed-over": with_columns_of_kind("OM"),
+        "some-types-only": (
+            of_types("float64"),
+            of_types("floating"),
+            of_types("int64", "float64"),
+        ),
     },
 )

@@ -1,16 +1,17 @@
 """The honest encoder."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit.checking.cases import Case, case
 from featurekit.checking.exercise import Definition, Exercise, Figure, Tables
-from featurekit.checking.shapes import EitherPerRow
+from featurekit.checking.shapes import EitherPerRow, Such, close
 from featurekit.course.codes import (
     MISREADINGS,
     Recipe,
@@ -72,6 +73,21 @@ def in_fold_order(categories: pd.Series, target: pd.Series, folds: pd.Series, m:
     )
 
 
+def right_only_in(chosen: Callable[[pd.Series], Iterable[int]]) -> Definition:
+    """The rows of the other folds keep what the result was first filled with."""
+
+    def definition(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Such:
+        done = folds.isin(list(chosen(folds))).to_numpy()
+        right = with_either_prior(Recipe())(categories, target, folds, m)
+        return Such(
+            lambda got: (
+                close(got, right.nearest(got))[done].all() and len(np.unique(got[~done])) <= 1
+            )
+        )
+
+    return definition
+
+
 def folded(rows: Sequence[tuple[Hashable, int]], folds: Sequence[int], **options: float) -> Case:
     """The folds repeat for as long as there are rows."""
     return case(
@@ -129,6 +145,12 @@ out_of_fold_encode = Exercise(
     mistakes={
         **{name: tuple(map(with_either_prior, recipes)) for name, recipes in MISREADINGS.items()},
         "fold-order": in_fold_order,
+        "folds-from-zero": right_only_in(lambda folds: range(folds.nunique())),
+        "one-fold-only": (
+            right_only_in(lambda folds: [folds.iloc[0]]),
+            right_only_in(lambda folds: [folds.min()]),
+            right_only_in(lambda folds: [folds.max()]),
+        ),
     },
 )
 
@@ -144,11 +166,11 @@ def right_in_the_folds(search: FoldSearch) -> FoldSearch:
 def misread(recipe: Recipe) -> list[Definition]:
     """In `transform` alone, in `fit_transform` alone, or in both."""
     if recipe.prior_of_groups or recipe in MISREADINGS["zero-taken-for-unseen"]:
-        return [encoder(recipe, right_in_the_folds, lenient=True)]
+        return [encoder(recipe, right_in_the_folds, naming=True)]
     return [
-        encoder(recipe, either_prior, lenient=True),
-        encoder(recipe, right_in_the_folds, lenient=True),
-        encoder(dealt=lambda search: either_prior(replace(search, recipe=recipe)), lenient=True),
+        encoder(recipe, either_prior, naming=True),
+        encoder(recipe, right_in_the_folds, naming=True),
+        encoder(dealt=lambda search: either_prior(replace(search, recipe=recipe)), naming=True),
     ]
 
 
@@ -178,10 +200,8 @@ OutOfFoldEncoder = Exercise(
             name: tuple(definition for recipe in recipes for definition in misread(recipe))
             for name, recipes in MISREADINGS.items()
         },
-        "n-splits-ignored": encoder(
-            dealt=lambda x: either_prior(replace(x, folds=5)), lenient=True
-        ),
-        "uneven-folds": encoder(dealt=lambda x: either_prior(replace(x, size_gap=8)), lenient=True),
+        "n-splits-ignored": encoder(dealt=lambda x: either_prior(replace(x, folds=5)), naming=True),
+        "uneven-folds": encoder(dealt=lambda x: either_prior(replace(x, size_gap=8)), naming=True),
         "state-after-fit-transform": wrong_only_after(FIT_TRANSFORM),
         "clone-differs": wrong_only_after(CLONE),
         "second-fit": wrong_only_after(EARLIER_FIT),

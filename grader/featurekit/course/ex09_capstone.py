@@ -24,10 +24,14 @@ def stretch(rows: int, start: int, tested: int) -> Case:
 
 def capstone_tables() -> Tables:
     return Tables(
-        ordinary=[tables.all_seen(), *(case for case, _ in tables.scored_boards())],
+        ordinary=[
+            tables.all_seen(),
+            tables.new_sellers(),
+            *(case for case, _ in tables.scored_boards()),
+        ],
         simple=[tables.all_seen()],
         edges=[tables.with_strangers(), *tables.test_parts(), tables.five_frauds()],
-        drawn=st.builds(stretch, st.integers(150, 400), st.integers(400, 1000), st.integers(2, 30)),
+        drawn=st.builds(stretch, st.integers(100, 200), st.integers(400, 1000), st.integers(2, 30)),
         draws=2,
         reindexed=[tables.with_strangers()],
     )

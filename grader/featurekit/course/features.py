@@ -82,12 +82,15 @@ class FeaturePair(Shape):
         usable = self.agrees(got, expected)
         return usable and precision_of(got, got.labels, on_train=True) >= USEFUL_PRECISION
 
-    def about(self, case: Case) -> str:
-        return "test"
-
     def show(self, got: Features | None, expected: Any) -> tuple[Shown, list[int]]:
-        names = got.not_finite()[:3] if got else []
-        if not got or not names:
+        if not got or not (names := got.not_finite()):
             return [], []
-        wrong = np.flatnonzero(~np.isfinite([got.test[name] for name in names]).all(axis=0))
-        return [("yours", name, got.test[name].tolist()) for name in names], wrong.tolist()
+
+        def odd_values(part: dict[str, Floats]) -> list[object]:
+            return [next(iter(part[x][~np.isfinite(part[x])]), "-") for x in names]
+
+        return [
+            ("given", "", names),
+            ("yours", "train", odd_values(got.train)),
+            ("yours", "test", odd_values(got.test)),
+        ], []

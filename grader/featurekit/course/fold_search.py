@@ -7,7 +7,6 @@ gives their codes. The search is exact: an honest encoder always has one, its ow
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,11 +16,14 @@ from featurekit.course.codes import Recipe
 
 SAME_CODE, MATCH = 1e-6, 4e-6
 MAX_SIZE_GAP = 2
+MARKING_STEPS, NAMING_STEPS = 500_000, 20_000
 
 Prior = Callable[[Any, Any, int, int], Any]
 """From a fold's (positives, rows) and the whole table's."""
 Take = tuple[int, int, int]
 """A block, and how many of its 0s and 1s go to one fold."""
+Takes = dict[tuple[int, int], dict[Hashable, list[Take]]]
+"""For a fold of so many 0s and 1s: what it could hold of each category, given the codes."""
 Counts = tuple[int, ...]
 """The 0s and 1s that each block still has to place, in turn."""
 
@@ -66,6 +68,8 @@ class FoldSearch:
     recipe: Recipe = Recipe()
     priors: tuple[Prior, ...] = (other_folds,)
     size_gap: int = MAX_SIZE_GAP
+    naming: bool = False
+    """Whether this is a wrong definition, which only names a mistake."""
 
     def explains(
         self, categories: Sequence[Hashable], labels: Sequence[int], codes: Floats
@@ -79,15 +83,18 @@ class FoldSearch:
         placeable = {take[0] for fold in takes.values() for x in fold.values() for take in x}
         if len(placeable) < len(blocks):
             return False
-        return any(
-            _can_deal(blocks, takes, self.folds, smallest, smallest + self.size_gap)
-            for smallest in range(even, sizes[0] - 1, -1)
-        )
+        dealer = _Dealer(blocks, takes, NAMING_STEPS if self.naming else MARKING_STEPS)
+        counts = tuple(count for block in blocks for count in block.labels)
+        try:
+            return any(
+                dealer.can_deal(counts, self.folds, range(smallest, smallest + self.size_gap + 1))
+                for smallest in range(even, sizes[0] - 1, -1)
+            )
+        except _OutOfSteps:
+            # In doubt, a table is no ground for losing a point, nor for naming a mistake.
+            return not self.naming
 
-    def _takes(
-        self, blocks: list[_Block], sizes: range
-    ) -> dict[tuple[int, int], dict[Hashable, list[Take]]]:
-        """For a fold of so many 0s and 1s: what it could hold of each category, given the codes."""
+    def _takes(self, blocks: list[_Block], sizes: range) -> Takes:
         in_category: dict[Hashable, Any] = defaultdict(lambda: np.zeros(2, int))
         for block in blocks:
             in_category[block.category] += block.labels
@@ -113,59 +120,70 @@ class FoldSearch:
                 expected = np.where(size > 0, seen, unseen)
                 fits |= (abs(expected - code) <= MATCH) | (np.isnan(expected) & np.isnan(code))
         fits &= (taken[:, None] <= held).all(axis=2)
-        takes: dict[tuple[int, int], dict[Hashable, list[Take]]] = {}
+        takes: Takes = {}
         for fold, option in np.argwhere(fits.T).tolist():
             category = blocks[options[option][0]].category
             takes.setdefault(folds[fold], {}).setdefault(category, []).append(options[option])
         return takes
 
 
-def _fillings(choices: list[list[Take]], zeros: int, ones: int, left: Counts) -> Iterator[Counts]:
-    """Every way to fill a fold with at most one take from each category."""
-    if not zeros and not ones:
-        yield left
-    elif choices:
+class _OutOfSteps(Exception):
+    pass
+
+
+class _Dealer:
+    """Depth-first search over folds, with the counts still to place as its state."""
+
+    def __init__(self, blocks: list[_Block], takes: Takes, steps: int) -> None:
+        self._blocks, self._takes, self._steps = blocks, takes, steps
+        self._dead_ends: set[tuple[Counts, int, range]] = set()
+
+    def _fillings(
+        self, choices: list[list[Take]], needed: int, zeros: int, ones: int, left: Counts
+    ) -> Iterator[Counts]:
+        """Fill a fold with one take from each of the first `needed` choices, and at most one after."""
+        self._steps -= 1
+        if self._steps < 0:
+            raise _OutOfSteps
+        if not choices:
+            yield from [left] if not zeros and not ones else []
+            return
         for at, n0, n1 in choices[0]:
-            if n0 <= min(zeros, left[2 * at]) and n1 <= min(ones, left[2 * at + 1]):
-                rest = (
-                    *left[: 2 * at],
-                    left[2 * at] - n0,
-                    left[2 * at + 1] - n1,
-                    *left[2 * at + 2 :],
-                )
-                yield from _fillings(choices[1:], zeros - n0, ones - n1, rest)
-        yield from _fillings(choices[1:], zeros, ones, left)
+            if n0 <= zeros and n1 <= ones:
+                counts = left[2 * at] - n0, left[2 * at + 1] - n1
+                rest = (*left[: 2 * at], *counts, *left[2 * at + 2 :])
+                yield from self._fillings(choices[1:], needed - 1, zeros - n0, ones - n1, rest)
+        if needed <= 0:
+            yield from self._fillings(choices[1:], 0, zeros, ones, left)
 
-
-def _can_deal(
-    blocks: list[_Block],
-    takes: dict[tuple[int, int], dict[Hashable, list[Take]]],
-    folds: int,
-    smallest: int,
-    largest: int,
-) -> bool:
-    @cache
-    def deal(left: Counts, folds: int) -> bool:
-        rows = sum(left)
-        if not folds * smallest <= rows <= folds * largest:
+    def can_deal(self, left: Counts, folds: int, sizes: range) -> bool:
+        if not folds * sizes[0] <= sum(left) <= folds * sizes[-1]:
             return False
-        if not folds:
-            return True
-        waiting = [at for at in range(len(blocks)) if left[2 * at] or left[2 * at + 1]]
-        if max(Counter(blocks[at].category for at in waiting).values()) > folds:
+        if not folds or (left, folds, sizes) in self._dead_ends:
+            return not folds
+        self._dead_ends.add((left, folds, sizes))
+        waiting = [at for at in range(len(self._blocks)) if left[2 * at] or left[2 * at + 1]]
+        codes = Counter(self._blocks[at].category for at in waiting)
+        if max(codes.values()) > folds:
             return False
         # Some fold holds a row of the first block, and folds have no order: let it be this one.
-        first, before = waiting[0], left[2 * waiting[0] : 2 * waiting[0] + 2]
-        category = blocks[first].category
-        for (zeros, ones), fold in takes.items():
-            own = [take for take in fold.get(category, []) if take[0] == first]
-            if own and smallest <= zeros + ones <= largest:
-                others = [options for name, options in fold.items() if name != category]
-                for rest in _fillings([own, *others], zeros, ones, left):
-                    if rest[2 * first : 2 * first + 2] == before:
-                        break
-                    if deal(rest, folds - 1):
-                        return True
+        # A category with as many codes as there are folds left must be in it too.
+        first = self._blocks[waiting[0]].category
+        needed = [first, *(x for x, count in codes.items() if count == folds and x != first)]
+        order = [*needed, *(x for x in codes if x not in needed)]
+        for (zeros, ones), fold in self._takes.items():
+            if zeros + ones not in sizes or not fold.keys() >= set(needed):
+                continue
+            choices = [
+                [
+                    x
+                    for x in fold.get(name, [])
+                    if x[1] <= left[2 * x[0]] and x[2] <= left[2 * x[0] + 1]
+                ]
+                for name in order
+            ]
+            choices[0] = [take for take in choices[0] if take[0] == waiting[0]]
+            fillings = self._fillings(choices, len(needed), zeros, ones, left)
+            if any(self.can_deal(rest, folds - 1, sizes) for rest in fillings):
+                return True
         return False
-
-    return deal(tuple(count for block in blocks for count in block.labels), folds)

@@ -54,6 +54,10 @@ class PerGroup(Shape):
         shown: Shown = [("given", name, [k[at] for k in keys]) for at, name in enumerate(self.keys)]
         for at, name in enumerate(self.values):
             if got is not None:
+                if got.keys() == expected.keys() and all(
+                    close(got[k][at], expected[k][at]) for k in keys
+                ):
+                    continue
                 shown.append(("yours", name, [got[k][at] if k in got else "-" for k in keys]))
             shown.append(
                 ("expected", name, [expected[k][at] if k in expected else "-" for k in keys])
@@ -78,10 +82,12 @@ class Labels(RowWise):
     def read(self, value: Plain, case: Case) -> list[Any]:
         return self.column(value, case).labels
 
-    def expect(self, defined: Sequence[Any]) -> list[int]:
-        return _first_rows(defined)
+    def expect(self, defined: Any) -> Any:
+        return defined if isinstance(defined, Acceptance) else _first_rows(defined)
 
-    def agrees(self, got: list[Any], expected: list[int]) -> bool:
+    def agrees(self, got: list[Any], expected: Any) -> bool:
+        if isinstance(expected, Acceptance):
+            return expected.accepts(got)
         return None not in got and _first_rows(got) == expected
 
     def show(self, got: list[Any] | None, expected: list[int]) -> tuple[Shown, list[int]]:

@@ -1,5 +1,7 @@
 """Where folds are an argument, a leak is exact: change one label and see whose code moves."""
 
+import contextlib
+
 import numpy as np
 import pandas as pd
 
@@ -14,7 +16,7 @@ from featurekit.checking.slips import same_values
 from featurekit.checking.trial import Attempt, Trial
 
 ROWS = ("categories", "target", "folds")
-ROWS_TRIED, MATES_TRIED = 4, 3
+ROWS_TRIED, MATES_TRIED, FOLDS_TRIED = 4, 3, 5
 
 
 class NoResult(Exception):
@@ -72,6 +74,22 @@ def _leak_into(trial: Trial, plain: Case, row: int) -> str | None:
     )
 
 
+def _moves_with_own_fold(trial: Trial, attempt: Attempt) -> bool:
+    """Deal a fold's labels to its rows anew. No total changes, so neither does any prior."""
+    case, labels = attempt.case, attempt.case["target"].to_numpy()
+    if not close(codes_for(trial, case.but()), attempt.got).all():
+        return False
+    for fold in case["folds"].unique()[:FOLDS_TRIED]:
+        inside = (case["folds"] == fold).to_numpy()
+        for shift in (1, 2):
+            dealt = labels.copy()
+            dealt[inside] = np.roll(labels[inside], shift)
+            codes = codes_for(trial, case.but(target=pd.Series(dealt, name="target")))
+            if not close(codes, attempt.got)[inside].all():
+                return True
+    return False
+
+
 def _misaligned(trial: Trial, attempt: Attempt) -> bool:
     order = list(range(attempt.case.rows))[::-1]
     back = codes_for(trial, attempt.case.keep_rows(ROWS, order))[::-1]
@@ -95,26 +113,33 @@ def _mirrors(trial: Trial, plain: Case) -> bool:
     return in_large_groups(encode) == "mirror"
 
 
+def _leak_in(trial: Trial, attempt: Attempt) -> str | None:
+    assert trial.exercise.small_leak
+    tolerant = trial.exercise.expected(attempt.case, trial.exercise.small_leak[1])
+    wrong = np.flatnonzero(~close(attempt.got, reference_for(attempt.got, tolerant)))
+    found = set()
+    for row in wrong[:ROWS_TRIED].tolist():
+        found.add(_leak_into(trial, attempt.case, row))
+        if "own-label" in found:
+            return "own-label"
+    if "own-fold" in found or _moves_with_own_fold(trial, attempt):
+        return "own-fold"
+    return "full-mean-prior" if "full-mean-prior" in found else None
+
+
 def labels_of_own_fold(trial: Trial) -> list[Fault]:
     """A result equal to the definition's uses no such label, so only a wrong one is probed."""
-    for attempt in trial.wrong_with_default_index()[:1]:
-        try:
-            if _misaligned(trial, attempt):
-                return []
-            assert trial.exercise.small_leak
-            tolerant = trial.exercise.expected(attempt.case, trial.exercise.small_leak[1])
-            wrong = np.flatnonzero(~close(attempt.got, reference_for(attempt.got, tolerant)))
-            found = set()
-            for row in wrong[:ROWS_TRIED].tolist():
-                found.add(_leak_into(trial, attempt.case, row))
-                if "own-label" in found:
-                    return [leak("own-label")]
-            if _mirrors(trial, attempt.case):
-                return [leak("mirror")]
-            if "own-fold" in found:
-                return [leak("own-fold")]
-            if "full-mean-prior" in found:
-                return [Fault(Finding("full-mean-prior", "leakage"), Cost.ONE_POINT)]
-        except NoResult:
-            pass
-    return []
+    # The smallest table shows most leaks; the next ones have more company in each fold.
+    wrong, found = trial.wrong_with_default_index()[:3], None
+    with contextlib.suppress(NoResult):
+        if not wrong or _misaligned(trial, wrong[-1]):
+            return []
+        for attempt in wrong:
+            found = _leak_in(trial, attempt) or found
+            if found in ("own-label", "own-fold"):
+                break
+        if found != "own-label" and _mirrors(trial, wrong[0].case):
+            found = "mirror"
+    if found == "full-mean-prior":
+        return [Fault(Finding(found, "leakage"), Cost.ONE_POINT)]
+    return [leak(found)] if found else []

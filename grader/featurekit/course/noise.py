@@ -35,7 +35,7 @@ def one_column() -> Case:
 
 @cache
 def _variations() -> list[Case]:
-    base = one_column()
+    base = noise_case(30, 2, n_trials=9)
     return [
         base,
         replace(base, chance=1),

@@ -85,7 +85,18 @@ class ExerciseItem(pytest.Item):
         filename = f"<{self.name}: the failing input>"
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
         module = sys.modules.get(f"{PACKAGE}.{self.exercise.file}")
-        exec(compile(code, filename, "exec"), dict(vars(module)) if module else {})
+        try:
+            exec(compile(code, filename, "exec"), dict(vars(module)) if module else {})
+        except Exception as error:
+            # The debugger opens in the last frame, which should not be one of pandas's.
+            step, last_own = error.__traceback__, None
+            while step:
+                if self.parent.folder.loader.locate(step.tb_frame.f_code.co_filename, 1):
+                    last_own = step
+                step = step.tb_next
+            if last_own:
+                last_own.tb_next = None
+            raise
 
     def fill_in(self, report: pytest.TestReport) -> None:
         if (result := self.result) is None:

@@ -51,6 +51,7 @@ def to_json(result: Result, lang: str, **more: object) -> str:
         "lang": lang,
         "versions": result.versions,
         "protections": result.protections,
+        "student_seconds": round(result.student_seconds, 3),
         **more,
         "notes": [{**vars(note), "message": note.say(lang)} for note in result.notes],
         "exercises": {name: _exercise(each, lang) for name, each in result.exercises.items()},
@@ -91,4 +92,5 @@ def from_document(document: dict[str, Any]) -> Result:
         [Note(x["id"], x["params"], x["needs_a_look"]) for x in document["notes"]],
         document["versions"],
         document["protections"],
+        document["student_seconds"],
     )

@@ -115,7 +115,7 @@ class Guard:
         """`then` reads the result: guarded as well, but not counted as the student's time."""
         printed, value, failure, self._seconds = Printed(), None, None, seconds
         output = contextlib.nullcontext() if self._interactive else printing_to(printed)
-        _children().watch()
+        _children(self._alone).watch()
         with steady(chance, timezone), output:
             started, spent = time.process_time(), None
             try:
@@ -128,7 +128,7 @@ class Guard:
                 failure = self._failure(error, locate)
             finally:
                 spent = time.process_time() - started if spent is None else spent
-                left_running = _children().end_those_left()
+                left_running = _children(self._alone).end_those_left()
         if left_running and not failure:
             value, failure = None, Failure("left-over-process", halts=True)
         return Run(value, failure, printed.text, spent)

@@ -194,7 +194,7 @@ class Loader:
         )
         failure = None
         if str(place) in self._skip:
-            failure = Failure("died", {"how": "top level"}, traceback=[place])
+            failure = Failure("definition-failed", traceback=[place])
         elif plain_def or isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             exec(compiled, namespace)
         elif guarded:

@@ -10,6 +10,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
+from operator import is_
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ import psutil
 
 MAX_PRINTED = 1200
 MAX_SPAWNS = 64
+_VOLATILE = {"_", "__warningregistry__", "__slotnames__"}
 _SPAWN_EVENTS = frozenset(
     ["os.fork", "os.posix_spawn", "os.spawn", "os.system", "subprocess.Popen"]
 )
@@ -85,39 +87,62 @@ def _set_timezone(zone: str | None) -> None:
         time.tzset()
 
 
+class _Namespace:
+    def __init__(self, owner: object) -> None:
+        self._owner = owner
+        self._original = {name: x for name, x in vars(owner).items() if name not in _VOLATILE}
+        # An inherited method is replaced by adding it to the class.
+        self._inherited = set(dir(owner)) - vars(owner).keys() if isinstance(owner, type) else set()
+        self._last_seen = list(vars(owner).values())
+
+    def restore(self) -> None:
+        current = vars(self._owner)
+        if len(current) == len(self._last_seen) and all(
+            map(is_, current.values(), self._last_seen)
+        ):
+            return
+        for name, original in self._original.items():
+            if current.get(name) is not original:
+                setattr(self._owner, name, original)
+        for name in self._inherited & current.keys() - _VOLATILE:
+            delattr(self._owner, name)
+        self._last_seen = list(current.values())
+
+
 class Libraries:
     """Undoes replacements in the libraries that the judge and other exercises rely on."""
 
     def __init__(self) -> None:
-        owners = (np, np.random, pd, pd.DataFrame, pd.Series, pd.Index, math, builtins)
-        self._originals = [(owner, dict(vars(owner))) for owner in owners]
-        self._added = {owner: set(dir(owner)) for owner in owners if isinstance(owner, type)}
-        for _, attributes in self._originals:
-            for volatile in ("_", "__warningregistry__", "__slotnames__"):
-                attributes.pop(volatile, None)
+        owners = (builtins, math, np, np.random, pd, pd.DataFrame, pd.Series, pd.Index)
+        self._namespaces = [_Namespace(owner) for owner in owners]
 
     def restore(self) -> None:
-        for owner, attributes in self._originals:
-            current = vars(owner)
-            for name in [x for x, original in attributes.items() if current.get(x) is not original]:
-                setattr(owner, name, attributes[name])
-            if owner in self._added and len(current) > len(attributes):
-                # An inherited method is replaced by adding it to the class.
-                for name in (current.keys() - attributes.keys()) & self._added[owner]:
-                    delattr(owner, name)
+        for namespace in self._namespaces:
+            namespace.restore()
+
+
+def _has_live_child() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
 
 
 class Children:
     """Notices processes that a call starts. Listing them after every call would be too slow."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_worker: bool) -> None:
+        # A confined worker may not list processes, but the judge ends its whole group.
+        self._judge_ends_them = in_worker and sys.platform != "win32"
         self._pid, self._spawns, self._watching = os.getpid(), 0, False
         self._earlier: list[psutil.Process] = []
         sys.addaudithook(self._notice)
 
     def _notice(self, event: str, _: object) -> None:
         if self._watching and event in _SPAWN_EVENTS:
-            if not self._spawns:
+            if not self._spawns and not self._judge_ends_them:
                 self._earlier = psutil.Process().children(recursive=True)
             self._spawns += 1
             if self._spawns > MAX_SPAWNS or (os.getpid() != self._pid and event == "os.fork"):
@@ -131,7 +156,9 @@ class Children:
             # A forked copy that returns from the student's function must not answer for it.
             os._exit(0)
         self._watching, left = False, False
-        for child in psutil.Process().children(recursive=True) if self._spawns else []:
+        if not self._spawns or self._judge_ends_them:
+            return bool(self._spawns) and _has_live_child()
+        for child in psutil.Process().children(recursive=True):
             with contextlib.suppress(psutil.Error):
                 # `n_jobs=-1` leaves joblib's pool waiting, which is no fault of the student's.
                 pooled = any("loky" in x or "resource_tracker" in x for x in child.cmdline())

@@ -5,13 +5,13 @@ import numpy as np
 import pandas as pd
 
 
-# %% correlation: lecture-figure [zero]
+# %% correlation: lecture-figure [zero] -> constant
 # Returns the figure from the statement.
 def correlation(feature, target):
     return -0.116
 
 
-# %% correlation: absolute [wrong]
+# %% correlation: absolute [wrong] -> sign-lost
 # Drops the sign.
 def correlation(feature, target):
     known = feature.notna()
@@ -21,7 +21,7 @@ def correlation(feature, target):
     return abs(feature.corr(target))
 
 
-# %% correlation: spearman [wrong]
+# %% correlation: spearman [wrong] -> rank-correlation
 # Measures rank correlation instead of Pearson's r.
 def correlation(feature, target):
     known = feature.notna()
@@ -31,13 +31,13 @@ def correlation(feature, target):
     return feature.corr(target, method="spearman")
 
 
-# %% correlation: constant-unhandled [wrong]
+# %% correlation: constant-unhandled [wrong] -> constant-feature
 # A constant feature is not turned into 0.0.
 def correlation(feature, target):
     return feature.corr(target)
 
 
-# %% correlation: missing-as-zero [fragile]
+# %% correlation: missing-as-zero [fragile] -> missing-rows-kept
 # Fills missing values with 0 instead of leaving their rows out.
 def correlation(feature, target):
     feature = feature.fillna(0)
@@ -46,7 +46,7 @@ def correlation(feature, target):
     return feature.corr(target)
 
 
-# %% correlation: constant-before-dropping [fragile]
+# %% correlation: constant-before-dropping [fragile] -> nan-left
 # Counts NaN as a value, so a constant feature with gaps gives NaN.
 def correlation(feature, target):
     if len(feature.unique()) == 1:
@@ -54,7 +54,7 @@ def correlation(feature, target):
     return feature.corr(target)
 
 
-# %% correlation: mixed-ddof [wrong]
+# %% correlation: mixed-ddof [wrong] -> mixed-ddof
 # Divides a sample covariance by population standard deviations.
 def correlation(feature, target):
     known = feature.notna()
@@ -64,7 +64,7 @@ def correlation(feature, target):
     return feature.cov(target) / (feature.std(ddof=0) * target.std(ddof=0))
 
 
-# %% separability: not-folded [wrong]
+# %% separability: not-folded [wrong] -> auc-not-folded
 # Returns the plain AUC, which can be below 0.5.
 from sklearn.metrics import roc_auc_score
 
@@ -75,7 +75,7 @@ def separability(feature, target):
     return auc
 
 
-# %% separability: always-flipped [wrong]
+# %% separability: always-flipped [wrong] -> auc-not-folded
 # Returns 1 minus the AUC whichever way the feature points.
 from sklearn.metrics import roc_auc_score
 
@@ -86,7 +86,7 @@ def separability(feature, target):
     return 1 - auc
 
 
-# %% separability: ties-lose [wrong]
+# %% separability: ties-lose [wrong] -> ties-not-half
 # A tie counts as a loss instead of half a win.
 def separability(feature, target):
     known = feature.notna()
@@ -96,7 +96,7 @@ def separability(feature, target):
     return max(auc, 1 - auc)
 
 
-# %% separability: missing-kept [fragile]
+# %% separability: missing-kept [fragile] -> missing-values
 # Passes missing values to a function that refuses them.
 from sklearn.metrics import roc_auc_score
 
@@ -106,7 +106,7 @@ def separability(feature, target):
     return max(auc, 1 - auc)
 
 
-# %% separability: labels-by-index [fragile]
+# %% separability: labels-by-index [fragile] -> index-dependent
 # Picks the labels by index label, which multiplies repeated rows.
 from sklearn.metrics import roc_auc_score
 
@@ -117,7 +117,7 @@ def separability(feature, target):
     return max(auc, 1 - auc)
 
 
-# %% separability: forgotten-return [zero]
+# %% separability: forgotten-return [zero] -> no-return
 # Prints the result instead of returning it.
 from sklearn.metrics import roc_auc_score
 
@@ -128,7 +128,7 @@ def separability(feature, target):
     print(max(auc, 1 - auc))
 
 
-# %% mutual_information: fixed-seed [wrong]
+# %% mutual_information: fixed-seed [wrong] -> random-state-ignored
 # Always uses seed 42, whatever random_state is.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -140,7 +140,7 @@ def mutual_information(feature, target, random_state=42):
     return scores[0]
 
 
-# %% mutual_information: regression-estimator [wrong]
+# %% mutual_information: regression-estimator [wrong] -> regression-estimate
 # Treats the target as continuous.
 from sklearn.feature_selection import mutual_info_regression
 
@@ -152,7 +152,7 @@ def mutual_information(feature, target, random_state=42):
     return scores[0]
 
 
-# %% mutual_information: in-bits [wrong]
+# %% mutual_information: in-bits [wrong] -> in-bits
 # Converts the estimate from nats to bits.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -164,7 +164,7 @@ def mutual_information(feature, target, random_state=42):
     return scores[0] / np.log(2)
 
 
-# %% mutual_information: integers-as-discrete [wrong]
+# %% mutual_information: integers-as-discrete [wrong] -> treated-as-discrete
 # Treats a feature of integers as discrete.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -179,7 +179,7 @@ def mutual_information(feature, target, random_state=42):
     return scores[0]
 
 
-# %% mutual_information: missing-as-median [fragile]
+# %% mutual_information: missing-as-median [fragile] -> missing-rows-kept
 # Fills missing values with the median instead of leaving their rows out.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -190,7 +190,7 @@ def mutual_information(feature, target, random_state=42):
     return scores[0]
 
 
-# %% mutual_information: one-dimensional [zero]
+# %% mutual_information: one-dimensional [zero] -> needs-two-dimensions
 # Passes a Series where the estimator needs a table.
 from sklearn.feature_selection import mutual_info_classif
 

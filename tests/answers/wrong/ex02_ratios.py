@@ -5,25 +5,25 @@ import numpy as np
 import pandas as pd
 
 
-# %% typical_price: mean [wrong]
+# %% typical_price: mean [wrong] -> mean-for-median
 # Takes the mean instead of the median.
 def typical_price(board):
     return board.groupby(["model", "year"])["price"].transform("mean")
 
 
-# %% typical_price: model-only [wrong]
+# %% typical_price: model-only [wrong] -> forgot-year
 # Groups by model and forgets the year.
 def typical_price(board):
     return board.groupby("model")["price"].transform("median")
 
 
-# %% typical_price: agg [wrong]
+# %% typical_price: agg [wrong] -> agg-not-transform
 # Returns one value per group instead of one per row.
 def typical_price(board):
     return board.groupby(["model", "year"])["price"].agg("median")
 
 
-# %% typical_price: lower-median [wrong]
+# %% typical_price: lower-median [wrong] -> even-median
 # Takes the lower middle price of a group of even size.
 def typical_price(board):
     return board.groupby(["model", "year"])["price"].transform(
@@ -31,7 +31,7 @@ def typical_price(board):
     )
 
 
-# %% typical_price: numpy-median [fragile]
+# %% typical_price: numpy-median [fragile] -> missing-spoils-group
 # One missing price makes the whole group's median missing.
 def typical_price(board):
     return board.groupby(["model", "year"])["price"].transform(
@@ -39,149 +39,149 @@ def typical_price(board):
     )
 
 
-# %% typical_price: merge-loses-index [fragile]
+# %% typical_price: merge-loses-index [fragile] -> lost-index
 # The merge replaces the board's index with 0, 1, 2 and so on.
 def typical_price(board):
     medians = board.groupby(["model", "year"])["price"].median().rename("typical")
     return board.merge(medians.reset_index(), on=["model", "year"], how="left")["typical"]
 
 
-# %% typical_price: adds-column [fragile]
+# %% typical_price: adds-column [fragile] -> changed-argument
 # Stores the result in the caller's table.
 def typical_price(board):
     board["typical"] = board.groupby(["model", "year"])["price"].transform("median")
     return board["typical"]
 
 
-# %% price_ratio: inverted [wrong]
+# %% price_ratio: inverted [wrong] -> upside-down
 # Divides the typical price by the price.
 def price_ratio(price, typical):
     return typical / price
 
 
-# %% price_ratio: floor-division [wrong]
+# %% price_ratio: floor-division [wrong] -> truncated
 # Uses integer division.
 def price_ratio(price, typical):
     return price // typical
 
 
-# %% price_ratio: rounded [wrong]
+# %% price_ratio: rounded [wrong] -> rounded
 # Rounds the ratio to two digits.
 def price_ratio(price, typical):
     return (price / typical).round(2)
 
 
-# %% price_ratio: missing-as-one [fragile]
+# %% price_ratio: missing-as-one [fragile] -> missing-filled
 # Turns a missing ratio into 1.
 def price_ratio(price, typical):
     return (price / typical).fillna(1)
 
 
-# %% price_ratio: divides-in-place [fragile]
+# %% price_ratio: divides-in-place [fragile] -> changed-argument
 # Overwrites the caller's prices.
 def price_ratio(price, typical):
     price /= typical
     return price
 
 
-# %% price_gap: reversed [wrong]
+# %% price_gap: reversed [wrong] -> wrong-sign
 # Subtracts in the wrong order.
 def price_gap(price, typical):
     return typical - price
 
 
-# %% price_gap: absolute [wrong]
+# %% price_gap: absolute [wrong] -> sign-lost
 # Drops the sign.
 def price_gap(price, typical):
     return (price - typical).abs()
 
 
-# %% price_gap: missing-as-zero [fragile]
+# %% price_gap: missing-as-zero [fragile] -> missing-filled
 # Treats a missing side as 0.
 def price_gap(price, typical):
     return price.sub(typical, fill_value=0)
 
 
-# %% price_gap: forgotten-return [zero]
+# %% price_gap: forgotten-return [zero] -> no-return
 # Computes the gap and returns nothing.
 def price_gap(price, typical):
     gap = price - typical  # noqa: F841
 
 
-# %% price_per_gb: floor-division [wrong]
+# %% price_per_gb: floor-division [wrong] -> truncated
 # Uses integer division.
 def price_per_gb(board):
     return board["price"] // board["memory_gb"]
 
 
-# %% price_per_gb: inverted [wrong]
+# %% price_per_gb: inverted [wrong] -> upside-down
 # Returns gigabytes per UAH.
 def price_per_gb(board):
     return board["memory_gb"] / board["price"]
 
 
-# %% price_per_gb: column-typo [zero]
+# %% price_per_gb: column-typo [zero] -> key-not-found
 # Asks for a column that does not exist.
 def price_per_gb(board):
     return board["price"] / board["memory"]
 
 
-# %% price_per_gb: adds-column [fragile]
+# %% price_per_gb: adds-column [fragile] -> changed-argument
 # Stores the result in the caller's table.
 def price_per_gb(board):
     board["per_gb"] = board["price"] / board["memory_gb"]
     return board["per_gb"]
 
 
-# %% phone_age: fixed-year [wrong]
+# %% phone_age: fixed-year [wrong] -> current-year-ignored
 # Always counts from 2024.
 def phone_age(board, current_year):
     return 2024 - board["year"]
 
 
-# %% phone_age: reversed [wrong]
+# %% phone_age: reversed [wrong] -> wrong-sign
 # Subtracts in the wrong order.
 def phone_age(board, current_year):
     return board["year"] - current_year
 
 
-# %% phone_age: off-by-one [wrong]
+# %% phone_age: off-by-one [wrong] -> shifted
 # Counts the year of release as a full year.
 def phone_age(board, current_year):
     return current_year - board["year"] + 1
 
 
-# %% phone_age: lost-index [fragile]
+# %% phone_age: lost-index [fragile] -> lost-index
 # Builds a new Series with a default index.
 def phone_age(board, current_year):
     return pd.Series([current_year - year for year in board["year"]])
 
 
-# %% price_deviation: signed [wrong]
+# %% price_deviation: signed [wrong] -> forgot-abs
 # Keeps the sign of the logarithm.
 def price_deviation(price, typical):
     return np.log(price / typical)
 
 
-# %% price_deviation: log10 [wrong]
+# %% price_deviation: log10 [wrong] -> wrong-log-base
 # Uses the base 10 logarithm.
 def price_deviation(price, typical):
     return np.abs(np.log10(price / typical))
 
 
-# %% price_deviation: epsilon [wrong]
+# %% price_deviation: epsilon [wrong] -> slightly-off
 # Adds 0.001 inside the logarithm to guard against zero.
 def price_deviation(price, typical):
     return np.abs(np.log(price / typical + 0.001))
 
 
-# %% price_deviation: abs-before-log [wrong]
+# %% price_deviation: abs-before-log [wrong] -> forgot-abs
 # Drops the sign before the logarithm, where it changes nothing.
 def price_deviation(price, typical):
     return np.log(np.abs(price / typical))
 
 
-# %% price_deviation: missing-as-zero [fragile]
+# %% price_deviation: missing-as-zero [fragile] -> missing-filled
 # Turns a missing deviation into 0.
 def price_deviation(price, typical):
     return np.abs(np.log(price / typical)).fillna(0)

@@ -4,28 +4,28 @@
 import pandas as pd
 
 
-# %% price_table: count-for-size [fragile]
+# %% price_table: count-for-size [fragile] -> count-skips-missing
 # Counts only the listings that have a price.
 def price_table(board):
     groups = board.groupby(["model", "year"])["price"]
     return groups.agg(median_price="median", listings="count")
 
 
-# %% price_table: mean [wrong]
+# %% price_table: mean [wrong] -> mean-for-median
 # Puts the mean in median_price.
 def price_table(board):
     groups = board.groupby(["model", "year"])["price"]
     return groups.agg(median_price="mean", listings="size")
 
 
-# %% price_table: default-names [wrong]
+# %% price_table: default-names [wrong] -> missing-column
 # Leaves the columns named median and size.
 def price_table(board):
     groups = board.groupby(["model", "year"])["price"]
     return groups.agg(["median", "size"])
 
 
-# %% price_table: every-pair [wrong]
+# %% price_table: every-pair [wrong] -> empty-groups
 # Adds rows for pairs of model and year that never occur.
 def price_table(board):
     groups = board.groupby(["model", "year"])["price"]
@@ -34,101 +34,101 @@ def price_table(board):
     return table.fillna({"listings": 0})
 
 
-# %% price_table: drops-unpriced-groups [fragile]
+# %% price_table: drops-unpriced-groups [fragile] -> group-dropped
 # Drops the groups that have no known price.
 def price_table(board):
     groups = board.groupby(["model", "year"])["price"]
     return groups.agg(median_price="median", listings="size").dropna()
 
 
-# %% model_median_price: with-year [wrong]
+# %% model_median_price: with-year [wrong] -> split-by-year
 # Groups by year as well.
 def model_median_price(board):
     return board.groupby(["model", "year"])["price"].transform("median")
 
 
-# %% model_median_price: median-of-medians [wrong]
+# %% model_median_price: median-of-medians [wrong] -> median-of-medians
 # Takes the median of the yearly medians.
 def model_median_price(board):
     yearly = board.groupby(["model", "year"])["price"].median()
     return board["model"].map(yearly.groupby("model").median())
 
 
-# %% model_median_price: agg [wrong]
+# %% model_median_price: agg [wrong] -> agg-not-transform
 # Returns one value per model instead of one per row.
 def model_median_price(board):
     return board.groupby("model")["price"].agg("median")
 
 
-# %% model_median_price: truncated [wrong]
+# %% model_median_price: truncated [wrong] -> truncated
 # Cuts the half off the median of a group of even size.
 def model_median_price(board):
     return board.groupby("model")["price"].transform("median") // 1
 
 
-# %% model_median_price: drops-unpriced-rows [fragile]
+# %% model_median_price: drops-unpriced-rows [fragile] -> rows-dropped
 # A row without a price does not get its model's median.
 def model_median_price(board):
     return board.dropna(subset="price").groupby("model")["price"].transform("median")
 
 
-# %% seller_listing_count: counts-prices [fragile]
+# %% seller_listing_count: counts-prices [fragile] -> count-skips-missing
 # Counts only the listings that have a price.
 def seller_listing_count(board):
     return board.groupby("seller")["price"].transform("count")
 
 
-# %% seller_listing_count: others-only [wrong]
+# %% seller_listing_count: others-only [wrong] -> own-row-left-out
 # Leaves the row itself out of the count.
 def seller_listing_count(board):
     return board.groupby("seller")["price"].transform("size") - 1
 
 
-# %% seller_listing_count: running-count [wrong]
+# %% seller_listing_count: running-count [wrong] -> running-count
 # Counts the listings so far instead of all of them.
 def seller_listing_count(board):
     return board.groupby("seller").cumcount() + 1
 
 
-# %% seller_listing_count: per-seller [wrong]
+# %% seller_listing_count: per-seller [wrong] -> agg-not-transform
 # Returns one count per seller instead of one per row.
 def seller_listing_count(board):
     return board["seller"].value_counts()
 
 
-# %% seller_listing_count: constant [zero]
+# %% seller_listing_count: constant [zero] -> constant
 # Gives every row a count of 1.
 def seller_listing_count(board):
     return [1] * len(board)
 
 
-# %% seller_mean_deviation: median [wrong]
+# %% seller_mean_deviation: median [wrong] -> median-for-mean
 # Takes the median, which differs only for three listings or more.
 def seller_mean_deviation(board, deviation):
     return deviation.groupby(board["seller"]).transform("median")
 
 
-# %% seller_mean_deviation: by-model [wrong]
+# %% seller_mean_deviation: by-model [wrong] -> wrong-group
 # Groups by model instead of seller.
 def seller_mean_deviation(board, deviation):
     return deviation.groupby(board["model"]).transform("mean")
 
 
-# %% seller_mean_deviation: divides-by-size [fragile]
+# %% seller_mean_deviation: divides-by-size [fragile] -> missing-as-zero
 # Divides by all of the seller's rows, even those without a deviation.
 def seller_mean_deviation(board, deviation):
     groups = deviation.groupby(board["seller"])
     return groups.transform("sum") / groups.transform("size")
 
 
-# %% seller_mean_deviation: adds-column [fragile]
+# %% seller_mean_deviation: adds-column [fragile] -> changed-argument
 # Stores the deviation in the caller's table.
 def seller_mean_deviation(board, deviation):
     board["deviation"] = deviation
     return board.groupby("seller")["deviation"].transform("mean")
 
 
-# %% seller_mean_deviation: column-not-there [zero]
+# %% seller_mean_deviation: column-not-there [zero] -> key-not-found
 # Looks for the deviation among the board's columns.
 def seller_mean_deviation(board, deviation):
     return board.groupby("seller")["deviations"].transform("mean")

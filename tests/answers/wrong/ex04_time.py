@@ -5,37 +5,37 @@ import numpy as np
 import pandas as pd
 
 
-# %% epoch_seconds: assumes-nanoseconds [wrong]
+# %% epoch_seconds: assumes-nanoseconds [wrong] -> one-resolution
 # Is right only for datetimes stored in nanoseconds.
 def epoch_seconds(published):
     return published.astype("int64") // 10**9
 
 
-# %% epoch_seconds: assumes-microseconds [wrong]
+# %% epoch_seconds: assumes-microseconds [wrong] -> one-resolution
 # Is right only for datetimes stored in microseconds.
 def epoch_seconds(published):
     return published.astype("int64") // 10**6
 
 
-# %% epoch_seconds: local-time-zone [wrong]
+# %% epoch_seconds: local-time-zone [wrong] -> local-time-zone
 # Reads each moment in the computer's time zone.
 def epoch_seconds(published):
     return [moment.to_pydatetime().timestamp() for moment in published]
 
 
-# %% epoch_seconds: seconds-component [wrong]
+# %% epoch_seconds: seconds-component [wrong] -> seconds-of-day
 # Returns only the seconds within the last day.
 def epoch_seconds(published):
     return (published - pd.Timestamp("1970-01-01")).dt.seconds
 
 
-# %% epoch_seconds: single-precision [wrong]
+# %% epoch_seconds: single-precision [wrong] -> precision-lost
 # Loses the last digits by storing the result as float32.
 def epoch_seconds(published):
     return (published - pd.Timestamp("1970-01-01")).dt.total_seconds().astype("float32")
 
 
-# %% date_parts: sunday-only [wrong]
+# %% date_parts: sunday-only [wrong] -> wrong-weekend
 # Saturday is not counted as the weekend.
 def date_parts(published):
     parts = {
@@ -49,7 +49,7 @@ def date_parts(published):
     return pd.DataFrame(parts)
 
 
-# %% date_parts: monday-is-one [wrong]
+# %% date_parts: monday-is-one [wrong] -> monday-is-zero
 # Numbers the weekdays from 1 to 7.
 def date_parts(published):
     parts = {
@@ -63,7 +63,7 @@ def date_parts(published):
     return pd.DataFrame(parts)
 
 
-# %% date_parts: day-of-year [wrong]
+# %% date_parts: day-of-year [wrong] -> day-of-month
 # Gives the day of the year instead of the day of the month.
 def date_parts(published):
     parts = {
@@ -77,7 +77,7 @@ def date_parts(published):
     return pd.DataFrame(parts)
 
 
-# %% date_parts: iso-year [wrong]
+# %% date_parts: iso-year [wrong] -> iso-year
 # Uses the ISO year, which differs for a few days around New Year.
 def date_parts(published):
     parts = {
@@ -91,7 +91,7 @@ def date_parts(published):
     return pd.DataFrame(parts)
 
 
-# %% date_parts: lost-index [fragile]
+# %% date_parts: lost-index [fragile] -> lost-index
 # Builds the table from bare arrays.
 def date_parts(published):
     parts = {
@@ -105,7 +105,7 @@ def date_parts(published):
     return pd.DataFrame({name: part.to_numpy() for name, part in parts.items()})
 
 
-# %% date_parts: calls-a-property [zero]
+# %% date_parts: calls-a-property [zero] -> not-a-function
 # Calls hour as if it were a method.
 def date_parts(published):
     parts = {
@@ -119,104 +119,104 @@ def date_parts(published):
     return pd.DataFrame(parts)
 
 
-# %% days_since: calendar-days [wrong]
+# %% days_since: calendar-days [wrong] -> calendar-days
 # Counts calendar dates instead of elapsed days.
 def days_since(published, reference):
     start = pd.Series(reference, index=published.index)
     return (published.dt.normalize() - start.dt.normalize()).dt.days
 
 
-# %% days_since: rounded [wrong]
+# %% days_since: rounded [wrong] -> not-rounded-down
 # Rounds to the nearest day.
 def days_since(published, reference):
     return (published - reference).dt.round("D").dt.days
 
 
-# %% days_since: negated [wrong]
+# %% days_since: negated [wrong] -> not-rounded-down
 # Negates the reversed difference, which rounds up.
 def days_since(published, reference):
     return -(reference - published).dt.days
 
 
-# %% days_since: exact-day-short [wrong]
+# %% days_since: exact-day-short [wrong] -> whole-day-short
 # Is one short when the gap is an exact number of days.
 def days_since(published, reference):
     days = (published - reference) / pd.Timedelta(days=1)
     return (np.ceil(days) - 1).clip(lower=0)
 
 
-# %% days_since: timestamp-only [wrong]
+# %% days_since: timestamp-only [wrong] -> crash
 # Raises when the reference is a Series.
 def days_since(published, reference):
     return (published - pd.Timestamp(reference)).dt.days
 
 
-# %% is_night: misses-22 [wrong]
+# %% is_night: misses-22 [wrong] -> night-edges
 # Leaves out hour 22.
 def is_night(hour):
     return (hour > 22) | (hour <= 4)
 
 
-# %% is_night: includes-5 [wrong]
+# %% is_night: includes-5 [wrong] -> night-edges
 # Counts hour 5 as night.
 def is_night(hour):
     return (hour >= 22) | (hour <= 5)
 
 
-# %% is_night: misses-midnight [wrong]
+# %% is_night: misses-midnight [wrong] -> midnight-left-out
 # Lists midnight as 24 instead of 0.
 def is_night(hour):
     return hour.isin([22, 23, 24, 1, 2, 3, 4])
 
 
-# %% is_night: and-for-or [zero]
+# %% is_night: and-for-or [zero] -> never-night
 # Joins the two halves with and, so it is never true.
 def is_night(hour):
     return (hour >= 22) & (hour <= 4)
 
 
-# %% is_night: python-or [zero]
+# %% is_night: python-or [zero] -> series-in-condition
 # Uses Python's or on whole Series.
 def is_night(hour):
     return (hour >= 22) or (hour <= 4)
 
 
-# %% cyclic: fixed-period [wrong]
+# %% cyclic: fixed-period [wrong] -> period-ignored
 # Always uses a period of 24.
 def cyclic(values, period):
     angle = 2 * np.pi * values / 24
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-# %% cyclic: largest-value [wrong]
+# %% cyclic: largest-value [wrong] -> period-from-data
 # Divides by the largest value instead of the period.
 def cyclic(values, period):
     angle = 2 * np.pi * values / values.max()
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-# %% cyclic: half-turn [wrong]
+# %% cyclic: half-turn [wrong] -> half-turn
 # Forgets the factor of 2.
 def cyclic(values, period):
     angle = np.pi * values / period
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-# %% cyclic: short-pi [wrong]
+# %% cyclic: short-pi [wrong] -> slightly-off
 # Uses 3.14 for pi.
 def cyclic(values, period):
     angle = 2 * 3.14 * values / period
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-# %% cyclic: whole-values [wrong]
+# %% cyclic: whole-values [wrong] -> values-truncated
 # Cuts fractional values down to whole numbers.
 def cyclic(values, period):
     angle = 2 * np.pi * values.astype(int) / period
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
 
 
-# %% cyclic: lost-index [fragile]
+# %% cyclic: lost-index [fragile] -> lost-index
 # Builds the table from bare arrays.
 def cyclic(values, period):
     angle = 2 * np.pi * values.to_numpy() / period

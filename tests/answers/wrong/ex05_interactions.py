@@ -5,74 +5,74 @@ import numpy as np
 import pandas as pd
 
 
-# %% outside_corridor: edges-outside [wrong]
+# %% outside_corridor: edges-outside [wrong] -> edge-included
 # Counts a price exactly on an edge as outside.
 def outside_corridor(price, typical, factor=2.0):
     return (price <= typical / factor) | (price >= typical * factor)
 
 
-# %% outside_corridor: cheap-only [wrong]
+# %% outside_corridor: cheap-only [wrong] -> one-side-only
 # Checks only the lower edge.
 def outside_corridor(price, typical, factor=2.0):
     return price < typical / factor
 
 
-# %% outside_corridor: fixed-lower-edge [wrong]
+# %% outside_corridor: fixed-lower-edge [wrong] -> factor-ignored
 # The lower edge ignores factor.
 def outside_corridor(price, typical, factor=2.0):
     return (price < typical / 2) | (price > typical * factor)
 
 
-# %% outside_corridor: blurred-by-logs [wrong]
+# %% outside_corridor: blurred-by-logs [wrong] -> edge-included
 # Compares logarithms, whose rounding moves some edge prices outside.
 def outside_corridor(price, typical, factor=2.0):
     return (np.log(price) - np.log(typical)).abs() > np.log(factor)
 
 
-# %% outside_corridor: negated-inside [fragile]
+# %% outside_corridor: negated-inside [fragile] -> missing-is-outside
 # Negates a test for being inside, which flags missing prices.
 def outside_corridor(price, typical, factor=2.0):
     return ~price.between(typical / factor, typical * factor)
 
 
-# %% cross_categories: no-separator [wrong]
+# %% cross_categories: no-separator [wrong] -> no-separator
 # Gives (1, 12) and (11, 2) the same label.
 def cross_categories(first, second):
     return first.astype(str) + second.astype(str)
 
 
-# %% cross_categories: space-separator [wrong]
+# %% cross_categories: space-separator [wrong] -> separator-in-values
 # Joins with a space, which the text may contain too.
 def cross_categories(first, second):
     return first.astype(str) + " " + second.astype(str)
 
 
-# %% cross_categories: text-only [wrong]
+# %% cross_categories: text-only [wrong] -> crash
 # Raises when the first column holds integers.
 def cross_categories(first, second):
     return first + "|" + second.astype(str)
 
 
-# %% cross_categories: unordered-pair [wrong]
+# %% cross_categories: unordered-pair [wrong] -> order-lost
 # Gives (a, b) and (b, a) the same label.
 def cross_categories(first, second):
     pairs = zip(first.astype(str), second.astype(str), strict=True)
     return ["|".join(sorted(pair)) for pair in pairs]
 
 
-# %% cross_categories: sum-of-codes [wrong]
+# %% cross_categories: sum-of-codes [wrong] -> pairs-merged
 # Adds the two category numbers, so different pairs collide.
 def cross_categories(first, second):
     return pd.factorize(first)[0] + pd.factorize(second)[0]
 
 
-# %% cross_categories: whole-series-text [zero]
+# %% cross_categories: whole-series-text [zero] -> one-label
 # Formats the two Series as one string, the same for every row.
 def cross_categories(first, second):
     return f"{first}|{second}"
 
 
-# %% polynomial_features: no-squares [wrong]
+# %% polynomial_features: no-squares [wrong] -> no-squares
 # Leaves out the squares.
 from itertools import combinations
 
@@ -82,7 +82,7 @@ def polynomial_features(frame):
     return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a, b in pairs})
 
 
-# %% polynomial_features: both-orders [wrong]
+# %% polynomial_features: both-orders [wrong] -> pairs-twice
 # Includes both a times b and b times a.
 from itertools import product
 
@@ -92,7 +92,7 @@ def polynomial_features(frame):
     return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a, b in pairs})
 
 
-# %% polynomial_features: sums [wrong]
+# %% polynomial_features: sums [wrong] -> unexplained
 # Adds the columns instead of multiplying them.
 from itertools import combinations_with_replacement
 
@@ -102,7 +102,7 @@ def polynomial_features(frame):
     return pd.DataFrame({f"{a}*{b}": frame[a] + frame[b] for a, b in pairs})
 
 
-# %% polynomial_features: keeps-originals [wrong]
+# %% polynomial_features: keeps-originals [wrong] -> originals-kept
 # Keeps the original columns.
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -112,7 +112,7 @@ def polynomial_features(frame):
     return pd.DataFrame(terms, index=frame.index)
 
 
-# %% polynomial_features: lost-index [fragile]
+# %% polynomial_features: lost-index [fragile] -> lost-index
 # Wraps scikit-learn's array without the index.
 from sklearn.preprocessing import PolynomialFeatures
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 
-# %% noise_bar: signed [wrong]
+# %% noise_bar: signed [wrong] -> signed-maximum
 # Picks the largest r without dropping the sign.
 from sklearn.feature_selection import r_regression
 
@@ -19,7 +19,7 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.median(best)
 
 
-# %% noise_bar: mean-column [wrong]
+# %% noise_bar: mean-column [wrong] -> average-not-largest
 # Averages the columns of a trial instead of taking the best.
 from sklearn.feature_selection import r_regression
 
@@ -33,7 +33,7 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.median(best)
 
 
-# %% noise_bar: high-percentile [wrong]
+# %% noise_bar: high-percentile [wrong] -> high-percentile
 # Returns the 95th percentile instead of a typical value.
 from sklearn.feature_selection import r_regression
 
@@ -47,7 +47,7 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.percentile(best, 95)
 
 
-# %% noise_bar: reseeded-each-trial [wrong]
+# %% noise_bar: reseeded-each-trial [wrong] -> trials-ignored
 # Restarts the generator in every trial, so all trials are the same.
 from sklearn.feature_selection import r_regression
 
@@ -61,7 +61,7 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.median(best)
 
 
-# %% noise_bar: zero-seed-ignored [wrong]
+# %% noise_bar: zero-seed-ignored [wrong] -> not-repeatable
 # Takes a random_state of 0 for no seed, so the default is not repeatable.
 from sklearn.feature_selection import r_regression
 
@@ -75,7 +75,7 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.median(best)
 
 
-# %% noise_bar: fixed-seed [wrong]
+# %% noise_bar: fixed-seed [wrong] -> random-state-ignored
 # Draws the same noise whatever random_state is.
 from sklearn.feature_selection import r_regression
 
@@ -89,7 +89,7 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.median(best)
 
 
-# %% noise_bar: noise-misaligned [fragile]
+# %% noise_bar: noise-misaligned [fragile] -> index-dependent
 # Aligns noise that has a default index with the target's own index.
 def noise_bar(target, n_features, n_trials=200, random_state=0):
     rng = np.random.default_rng(random_state)
@@ -100,13 +100,13 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return np.median(best)
 
 
-# %% noise_bar: lecture-figure [zero]
+# %% noise_bar: lecture-figure [zero] -> constant
 # Returns the figure from the lecture.
 def noise_bar(target, n_features, n_trials=200, random_state=0):
     return 0.053
 
 
-# %% select_features: signed [wrong]
+# %% select_features: signed [wrong] -> signed-correlation
 # Ranks by r with its sign.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -120,7 +120,7 @@ def select_features(features, target, k, by):
     return list(scores.nlargest(k).index)
 
 
-# %% select_features: worst-first [wrong]
+# %% select_features: worst-first [wrong] -> not-best-first
 # Returns the right columns with the best one last.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -134,7 +134,7 @@ def select_features(features, target, k, by):
     return list(scores.nlargest(k).index)[::-1]
 
 
-# %% select_features: column-order [wrong]
+# %% select_features: column-order [wrong] -> not-best-first
 # Returns the right columns in the order of the table.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -149,7 +149,7 @@ def select_features(features, target, k, by):
     return [name for name in features.columns if name in best]
 
 
-# %% select_features: drops-constant [wrong]
+# %% select_features: drops-constant [wrong] -> constant-dropped
 # Loses a constant column when k asks for every column.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -163,13 +163,13 @@ def select_features(features, target, k, by):
     return list(scores.nlargest(k).index)
 
 
-# %% select_features: ignores-by [wrong]
+# %% select_features: ignores-by [wrong] -> by-ignored
 # Always ranks by correlation.
 def select_features(features, target, k, by):
     return list(features.corrwith(target).abs().fillna(0).nlargest(k).index)
 
 
-# %% select_features: returns-scores [wrong]
+# %% select_features: returns-scores [wrong] -> numbers-not-names
 # Returns the scores instead of the names.
 from sklearn.feature_selection import mutual_info_classif
 
@@ -183,7 +183,7 @@ def select_features(features, target, k, by):
     return list(scores.nlargest(k))
 
 
-# %% suspicious_columns: signed [wrong]
+# %% suspicious_columns: signed [wrong] -> signed-correlation
 # Misses a column with a strongly negative r.
 def suspicious_columns(features, target, threshold=0.9):
     numeric = features.select_dtypes("number")
@@ -192,7 +192,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return list(scores.index[scores >= threshold])
 
 
-# %% suspicious_columns: fixed-threshold [wrong]
+# %% suspicious_columns: fixed-threshold [wrong] -> threshold-ignored
 # Always uses a threshold of 0.9.
 def suspicious_columns(features, target, threshold=0.9):
     numeric = features.select_dtypes("number")
@@ -201,7 +201,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return list(scores.index[scores >= 0.9])
 
 
-# %% suspicious_columns: floats-only [wrong]
+# %% suspicious_columns: floats-only [wrong] -> some-types-only
 # Passes over the integer columns.
 def suspicious_columns(features, target, threshold=0.9):
     numeric = features.select_dtypes("float")
@@ -210,7 +210,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return list(scores.index[scores >= threshold])
 
 
-# %% suspicious_columns: squared [wrong]
+# %% suspicious_columns: squared [wrong] -> r-squared
 # Compares r squared with the threshold.
 def suspicious_columns(features, target, threshold=0.9):
     numeric = features.select_dtypes("number")
@@ -219,7 +219,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return list(scores.index[scores >= threshold])
 
 
-# %% suspicious_columns: none-for-empty [wrong]
+# %% suspicious_columns: none-for-empty [wrong] -> no-return
 # Returns None when no column is suspicious.
 def suspicious_columns(features, target, threshold=0.9):
     numeric = features.select_dtypes("number")
@@ -228,7 +228,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return list(scores.index[scores >= threshold]) or None
 
 
-# %% suspicious_columns: lecture-answer [zero]
+# %% suspicious_columns: lecture-answer [zero] -> constant
 # Returns the column named in the statement.
 def suspicious_columns(features, target, threshold=0.9):
     return ["complaints"]

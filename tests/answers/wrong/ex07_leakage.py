@@ -4,31 +4,31 @@
 import pandas as pd
 
 
-# %% naive_encode: sum [wrong]
+# %% naive_encode: sum [wrong] -> sum-for-mean
 # Returns the number of frauds instead of their share.
 def naive_encode(categories, target):
     return target.groupby(categories).transform("sum")
 
 
-# %% naive_encode: agg [wrong]
+# %% naive_encode: agg [wrong] -> agg-not-transform
 # Returns one value per category instead of one per row.
 def naive_encode(categories, target):
     return target.groupby(categories).agg("mean")
 
 
-# %% naive_encode: frequency [wrong]
+# %% naive_encode: frequency [wrong] -> frequency-not-target
 # Returns the category's share of the rows and ignores the labels.
 def naive_encode(categories, target):
     return categories.map(categories.value_counts(normalize=True))
 
 
-# %% naive_encode: lost-index [fragile]
+# %% naive_encode: lost-index [fragile] -> lost-index
 # Resets the index of the result.
 def naive_encode(categories, target):
     return target.groupby(categories).transform("mean").reset_index(drop=True)
 
 
-# %% leave_one_out_encode: row-stays-in-count [wrong]
+# %% leave_one_out_encode: row-stays-in-count [wrong] -> divided-by-n
 # Takes the row out of the sum but not out of the count.
 def leave_one_out_encode(categories, target):
     groups = target.groupby(categories)
@@ -37,7 +37,7 @@ def leave_one_out_encode(categories, target):
     return codes.fillna(target.mean())
 
 
-# %% leave_one_out_encode: row-stays-in-sum [wrong]
+# %% leave_one_out_encode: row-stays-in-sum [wrong] -> own-label-kept
 # Takes the row out of the count but not out of the sum.
 def leave_one_out_encode(categories, target):
     groups = target.groupby(categories)
@@ -46,7 +46,7 @@ def leave_one_out_encode(categories, target):
     return codes.fillna(target.mean())
 
 
-# %% leave_one_out_encode: lone-row-missing [wrong]
+# %% leave_one_out_encode: lone-row-missing [wrong] -> lone-row-missing
 # A row alone in its category is left as NaN.
 def leave_one_out_encode(categories, target):
     groups = target.groupby(categories)
@@ -55,7 +55,7 @@ def leave_one_out_encode(categories, target):
     return codes
 
 
-# %% leave_one_out_encode: lone-row-zero [wrong]
+# %% leave_one_out_encode: lone-row-zero [wrong] -> lone-row-not-mean
 # A row alone in its category gets 0.
 def leave_one_out_encode(categories, target):
     groups = target.groupby(categories)
@@ -64,7 +64,7 @@ def leave_one_out_encode(categories, target):
     return codes.fillna(0)
 
 
-# %% leave_one_out_encode: pairs-as-lone [wrong]
+# %% leave_one_out_encode: pairs-as-lone [wrong] -> unexplained
 # Categories of two rows also get the overall mean.
 def leave_one_out_encode(categories, target):
     groups = target.groupby(categories)
@@ -73,7 +73,7 @@ def leave_one_out_encode(categories, target):
     return codes.where(size > 2, target.mean())
 
 
-# %% holdout_encode: unseen-missing [wrong]
+# %% holdout_encode: unseen-missing [wrong] -> unseen-left-missing
 # An unseen category is left as NaN.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.mean()
@@ -82,7 +82,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return new_categories.map(codes)
 
 
-# %% holdout_encode: unseen-zero [wrong]
+# %% holdout_encode: unseen-zero [wrong] -> unseen-not-prior
 # An unseen category gets 0.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.mean()
@@ -91,7 +91,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return new_categories.map(codes).fillna(0)
 
 
-# %% holdout_encode: prior-over-categories [wrong]
+# %% holdout_encode: prior-over-categories [wrong] -> prior-of-groups
 # The prior is the mean of the category means.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.groupby(train_categories).mean().mean()
@@ -100,7 +100,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return new_categories.map(codes).fillna(prior)
 
 
-# %% holdout_encode: ignores-smoothing [wrong]
+# %% holdout_encode: ignores-smoothing [wrong] -> smoothing-ignored
 # Never smooths.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.mean()
@@ -109,7 +109,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return new_categories.map(codes).fillna(prior)
 
 
-# %% holdout_encode: lost-index [fragile]
+# %% holdout_encode: lost-index [fragile] -> lost-index
 # Gives the result a default index instead of that of the new rows.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.mean()
@@ -118,7 +118,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return new_categories.map(codes).fillna(prior).reset_index(drop=True)
 
 
-# %% holdout_encode: fallback-from-new-rows [leak]
+# %% holdout_encode: fallback-from-new-rows [leak] -> held-out-rows-mix
 # An unseen category gets the mean code of the other new rows.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.mean()
@@ -128,7 +128,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return result.fillna(result.mean()).fillna(prior)
 
 
-# %% holdout_encode: sizes-include-new-rows [leak]
+# %% holdout_encode: sizes-include-new-rows [leak] -> held-out-rows-mix
 # The smoothing weight counts the new rows of a category too.
 def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
     prior = train_target.mean()
@@ -138,7 +138,7 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     return new_categories.map(codes).fillna(prior)
 
 
-# %% holdout_typical_price: medians-from-both [leak]
+# %% holdout_typical_price: medians-from-both [leak] -> held-out-prices
 # Learns the model-and-year medians from the training and new rows together.
 def holdout_typical_price(train, new):
     both = pd.concat([train, new])
@@ -149,7 +149,7 @@ def holdout_typical_price(train, new):
     return typical.fillna(train["price"].median())
 
 
-# %% holdout_typical_price: model-fallback-from-both [leak]
+# %% holdout_typical_price: model-fallback-from-both [leak] -> held-out-prices
 # The fallback to the model's median includes the new rows.
 def holdout_typical_price(train, new):
     by_phone = train.groupby(["model", "year"])["price"].median()
@@ -159,7 +159,7 @@ def holdout_typical_price(train, new):
     return typical.fillna(train["price"].median())
 
 
-# %% holdout_typical_price: last-fallback-from-both [leak]
+# %% holdout_typical_price: last-fallback-from-both [leak] -> held-out-prices
 # Only the last fallback, for an unseen model, includes the new rows.
 def holdout_typical_price(train, new):
     by_phone = train.groupby(["model", "year"])["price"].median()
@@ -169,7 +169,7 @@ def holdout_typical_price(train, new):
     return typical.fillna(pd.concat([train, new])["price"].median())
 
 
-# %% holdout_typical_price: skips-model-fallback [wrong]
+# %% holdout_typical_price: skips-model-fallback [wrong] -> model-step-skipped
 # An unseen year goes straight to the median of all prices.
 def holdout_typical_price(train, new):
     by_phone = train.groupby(["model", "year"])["price"].median()
@@ -177,7 +177,7 @@ def holdout_typical_price(train, new):
     return typical.fillna(train["price"].median())
 
 
-# %% holdout_typical_price: unseen-model-missing [wrong]
+# %% holdout_typical_price: unseen-model-missing [wrong] -> fallback-missing
 # An unseen model is left as NaN.
 def holdout_typical_price(train, new):
     by_phone = train.groupby(["model", "year"])["price"].median()
@@ -187,7 +187,7 @@ def holdout_typical_price(train, new):
     return typical
 
 
-# %% holdout_typical_price: fallback-median-of-medians [wrong]
+# %% holdout_typical_price: fallback-median-of-medians [wrong] -> median-of-medians
 # A model's fallback is the median of its yearly medians.
 def holdout_typical_price(train, new):
     by_phone = train.groupby(["model", "year"])["price"].median()
@@ -197,7 +197,7 @@ def holdout_typical_price(train, new):
     return typical.fillna(train["price"].median())
 
 
-# %% holdout_typical_price: merge-loses-index [fragile]
+# %% holdout_typical_price: merge-loses-index [fragile] -> index-dependent
 # The merge resets the index, which misaligns the fallback and the result.
 def holdout_typical_price(train, new):
     by_phone = train.groupby(["model", "year"])["price"].median()

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 
-# %% out_of_fold_encode: full-prior [prior]
+# %% out_of_fold_encode: full-prior [prior] -> full-mean-prior
 # Takes the prior from all rows, for both smoothing and unseen categories.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -18,7 +18,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: full-prior-smoothing [prior]
+# %% out_of_fold_encode: full-prior-smoothing [prior] -> full-mean-prior
 # Smooths towards the mean of all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -31,7 +31,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: full-prior-fallback [prior]
+# %% out_of_fold_encode: full-prior-fallback [prior] -> full-mean-prior
 # An unseen category gets the mean of all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -44,7 +44,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: naive [leak]
+# %% out_of_fold_encode: naive [leak] -> own-label
 # Builds every fold's map from all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -57,7 +57,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: own-fold-only [leak]
+# %% out_of_fold_encode: own-fold-only [leak] -> own-label
 # Builds each map from the fold itself instead of the other folds.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -70,7 +70,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: leave-one-out [leak]
+# %% out_of_fold_encode: leave-one-out [leak] -> mirror
 # Leaves out only the row itself, so the rest of its fold shapes its code.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     groups = target.groupby(categories)
@@ -80,7 +80,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return ((total + smoothing * prior) / (size + smoothing)).fillna(prior)
 
 
-# %% out_of_fold_encode: leave-one-out-mirror [leak]
+# %% out_of_fold_encode: leave-one-out-mirror [leak] -> mirror
 # Ignores the folds and uses leave-one-out codes with a prior from all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     groups = target.groupby(categories)
@@ -90,7 +90,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return ((total + smoothing * prior) / (size + smoothing)).fillna(prior)
 
 
-# %% out_of_fold_encode: first-fold-naive [leak]
+# %% out_of_fold_encode: first-fold-naive [leak] -> own-label
 # Starts from naive codes and skips the first fold, which keeps them.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.array(target.groupby(categories).transform("mean"))
@@ -103,7 +103,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: unseen-gets-naive [leak]
+# %% out_of_fold_encode: unseen-gets-naive [leak] -> own-label
 # A category absent from the other folds gets its mean over all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -117,7 +117,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: large-groups-naive [leak]
+# %% out_of_fold_encode: large-groups-naive [leak] -> own-label
 # Trusts the naive code for categories of 30 rows or more.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -131,7 +131,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return np.where(groups.transform("size") >= 30, groups.transform("mean"), result)
 
 
-# %% out_of_fold_encode: averaged-per-category [leak]
+# %% out_of_fold_encode: averaged-per-category [leak] -> own-label
 # Averages the codes within each category, which brings every label back.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -144,7 +144,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return pd.Series(result).groupby(categories.to_numpy()).transform("mean").to_numpy()
 
 
-# %% out_of_fold_encode: prior-from-own-fold [leak]
+# %% out_of_fold_encode: prior-from-own-fold [leak] -> own-fold
 # Takes the prior from the fold that is being encoded.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -157,7 +157,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: fallback-mean-of-codes [leak]
+# %% out_of_fold_encode: fallback-mean-of-codes [leak] -> own-fold
 # An unseen category gets the mean of all folds' codes, built from its labels too.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -172,7 +172,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: ignores-given-folds [leak]
+# %% out_of_fold_encode: ignores-given-folds [leak] -> own-fold
 # Deals its own folds, so labels of a row's given fold reach its code.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     folds = pd.Series(np.arange(len(target)) * folds.nunique() // len(target))
@@ -186,7 +186,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: one-row-stays [leak]
+# %% out_of_fold_encode: one-row-stays [leak] -> own-fold
 # An off-by-one keeps the last row of each fold among the training rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -201,7 +201,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: unseen-missing [wrong]
+# %% out_of_fold_encode: unseen-missing [wrong] -> unseen-left-missing
 # A category absent from the other folds is left as NaN.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -214,7 +214,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: chained-fillna [wrong]
+# %% out_of_fold_encode: chained-fillna [wrong] -> unseen-left-missing
 # Fills a temporary copy in place, so unseen categories stay NaN.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     table = pd.DataFrame({"code": np.zeros(len(target))})
@@ -228,7 +228,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return table["code"].to_numpy()
 
 
-# %% out_of_fold_encode: unseen-zero [wrong]
+# %% out_of_fold_encode: unseen-zero [wrong] -> unseen-not-prior
 # A category absent from the other folds gets 0.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -241,7 +241,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: fold-order [wrong]
+# %% out_of_fold_encode: fold-order [wrong] -> fold-order
 # Returns the rows fold after fold instead of in the order of the input.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     parts = []
@@ -254,7 +254,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return np.concatenate(parts)
 
 
-# %% out_of_fold_encode: folds-from-zero [wrong]
+# %% out_of_fold_encode: folds-from-zero [wrong] -> folds-from-zero
 # Assumes that the folds are numbered 0, 1, 2 and so on.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -267,7 +267,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: ignores-smoothing [wrong]
+# %% out_of_fold_encode: ignores-smoothing [wrong] -> smoothing-ignored
 # Never smooths.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -280,7 +280,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: sizes-from-all-rows [wrong]
+# %% out_of_fold_encode: sizes-from-all-rows [wrong] -> unexplained
 # Takes the label sums from the other folds but the sizes from all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -294,7 +294,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: prior-over-categories [wrong]
+# %% out_of_fold_encode: prior-over-categories [wrong] -> prior-of-groups
 # The prior is the mean of the category means in the other folds.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -307,7 +307,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: integer-result [wrong]
+# %% out_of_fold_encode: integer-result [wrong] -> truncated
 # Writes the codes into an array of integers.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target), dtype=int)
@@ -320,7 +320,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: return-in-loop [wrong]
+# %% out_of_fold_encode: return-in-loop [wrong] -> one-fold-only
 # Returns after the first fold.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -333,7 +333,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
         return result
 
 
-# %% out_of_fold_encode: labels-as-positions [fragile]
+# %% out_of_fold_encode: labels-as-positions [fragile] -> index-dependent
 # Uses index labels as positions in the result.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -346,7 +346,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: writes-by-label [fragile]
+# %% out_of_fold_encode: writes-by-label [fragile] -> index-dependent
 # Writes the codes back by index label, which fails when labels repeat.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = pd.Series(0.0, index=target.index)
@@ -360,7 +360,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: lost-index [fragile]
+# %% out_of_fold_encode: lost-index [fragile] -> lost-index
 # Returns a Series with a default index.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -373,7 +373,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return pd.Series(result)
 
 
-# %% out_of_fold_encode: forgotten-return [zero]
+# %% out_of_fold_encode: forgotten-return [zero] -> no-return
 # Fills in the codes and returns nothing.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -385,7 +385,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
         result[held] = categories[held].map(codes).fillna(prior)
 
 
-# %% OutOfFoldEncoder: full-prior [prior]
+# %% OutOfFoldEncoder: full-prior [prior] -> full-mean-prior
 # Every fold uses the prior of all rows, for smoothing and for unseen categories.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -422,7 +422,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: full-prior-smoothing [prior]
+# %% OutOfFoldEncoder: full-prior-smoothing [prior] -> full-mean-prior
 # Every fold smooths towards the prior of all rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -459,7 +459,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: full-prior-fallback [prior]
+# %% OutOfFoldEncoder: full-prior-fallback [prior] -> full-mean-prior
 # A category absent from the other folds gets the prior of all rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -495,7 +495,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: full-prior-stratified [prior]
+# %% OutOfFoldEncoder: full-prior-stratified [prior] -> full-mean-prior
 # Uses stratified folds, each with the prior of all rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import StratifiedKFold
@@ -532,7 +532,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: inherited-fit-transform [leak]
+# %% OutOfFoldEncoder: inherited-fit-transform [leak] -> own-label
 # Inherits fit_transform, which applies the map of all rows to those same rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -557,7 +557,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
 
 
-# %% OutOfFoldEncoder: leave-one-out [leak]
+# %% OutOfFoldEncoder: leave-one-out [leak] -> mirror
 # Leaves out only the row itself instead of its fold.
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -591,7 +591,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return (total / size).fillna(prior).to_numpy()
 
 
-# %% OutOfFoldEncoder: leave-one-out-mirror [leak]
+# %% OutOfFoldEncoder: leave-one-out-mirror [leak] -> mirror
 # Uses leave-one-out codes with a prior from all rows instead of folds.
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -625,7 +625,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return (total / size).fillna(prior).to_numpy()
 
 
-# %% OutOfFoldEncoder: own-fold-only [leak]
+# %% OutOfFoldEncoder: own-fold-only [leak] -> own-label
 # Builds each map from the fold itself instead of the other folds.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -661,7 +661,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: swapped-split [wrong]
+# %% OutOfFoldEncoder: swapped-split [wrong] -> unexplained
 # Swaps the two halves of each split, so every map comes from a single fold.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -697,7 +697,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: unseen-gets-naive [leak]
+# %% OutOfFoldEncoder: unseen-gets-naive [leak] -> own-label
 # A category absent from the other folds gets its code from the map of all rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -735,7 +735,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: first-fold-naive [leak]
+# %% OutOfFoldEncoder: first-fold-naive [leak] -> own-label
 # Starts from the codes of all rows and skips the first fold, which keeps them.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -771,7 +771,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: remainder-naive [leak]
+# %% OutOfFoldEncoder: remainder-naive [leak] -> own-label
 # Rows left over after cutting equal folds keep the codes of all rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -808,7 +808,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: large-groups-naive [leak]
+# %% OutOfFoldEncoder: large-groups-naive [leak] -> own-label
 # Trusts the map of all rows for categories of 30 rows or more.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -845,7 +845,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return np.where(large, self.transform(X), result)
 
 
-# %% OutOfFoldEncoder: averages-fold-maps [leak]
+# %% OutOfFoldEncoder: averages-fold-maps [leak] -> own-label
 # Gives each row the mean of all folds' maps, most of which saw its label.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -881,7 +881,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fallback-from-own-fold [leak]
+# %% OutOfFoldEncoder: fallback-from-own-fold [leak] -> own-fold
 # A category absent from the other folds gets the mean label of its own fold.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -917,7 +917,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: transform-fallback-from-batch [leak]
+# %% OutOfFoldEncoder: transform-fallback-from-batch [leak] -> held-out-rows-mix
 # In transform, an unseen category gets the mean code of the other rows.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -954,7 +954,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: transform-unseen-missing [wrong]
+# %% OutOfFoldEncoder: transform-unseen-missing [wrong] -> unseen-left-missing
 # In transform, an unseen category is left as NaN.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -990,7 +990,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fold-unseen-missing [wrong]
+# %% OutOfFoldEncoder: fold-unseen-missing [wrong] -> unseen-left-missing
 # A category absent from the other folds is left as NaN.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1026,7 +1026,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fit-returns-nothing [wrong]
+# %% OutOfFoldEncoder: fit-returns-nothing [wrong] -> no-return
 # The fit method does not return self.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1061,7 +1061,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fit-transform-does-not-fit [wrong]
+# %% OutOfFoldEncoder: fit-transform-does-not-fit [wrong] -> no-such-attribute
 # The fit_transform method leaves the encoder unfitted.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1096,7 +1096,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: keeps-last-fold [wrong]
+# %% OutOfFoldEncoder: keeps-last-fold [wrong] -> state-after-fit-transform
 # After fit_transform, the encoder holds the map of the last fold.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1130,7 +1130,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: second-fit-remembers [wrong]
+# %% OutOfFoldEncoder: second-fit-remembers [wrong] -> second-fit
 # A second fit keeps the categories that only the first one saw.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1167,7 +1167,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: second-fit-ignored [wrong]
+# %% OutOfFoldEncoder: second-fit-ignored [wrong] -> second-fit
 # A fitted encoder ignores any later fit.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1204,7 +1204,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: renamed-parameter [wrong]
+# %% OutOfFoldEncoder: renamed-parameter [wrong] -> no-such-attribute
 # Stores n_splits under another name, which breaks clone.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1240,7 +1240,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fixed-splits [wrong]
+# %% OutOfFoldEncoder: fixed-splits [wrong] -> n-splits-ignored
 # Always uses five folds.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1276,7 +1276,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fixed-smoothing [wrong]
+# %% OutOfFoldEncoder: fixed-smoothing [wrong] -> smoothing-ignored
 # Always smooths by 10.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1312,7 +1312,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: default-smoothing [wrong]
+# %% OutOfFoldEncoder: default-smoothing [wrong] -> wrong-default
 # The default smoothing is 0 instead of 10.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1348,7 +1348,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: fold-order [wrong]
+# %% OutOfFoldEncoder: fold-order [wrong] -> rows-reordered
 # Returns the rows fold after fold instead of in the order of the input.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1384,7 +1384,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return np.concatenate(parts)
 
 
-# %% OutOfFoldEncoder: seed-without-shuffle [wrong]
+# %% OutOfFoldEncoder: seed-without-shuffle [wrong] -> crash
 # Seeds an unshuffled KFold, which raises for any random_state but None.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1420,7 +1420,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: positions-as-labels [fragile]
+# %% OutOfFoldEncoder: positions-as-labels [fragile] -> index-dependent
 # Looks the positions from KFold up as index labels.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1456,7 +1456,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: overwrites-input [fragile]
+# %% OutOfFoldEncoder: overwrites-input [fragile] -> changed-argument
 # The transform method writes the codes into the caller's table.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1494,7 +1494,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: attribute-typo [zero]
+# %% OutOfFoldEncoder: attribute-typo [zero] -> no-such-attribute
 # Misspells an attribute that every fit reads.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 
-# %% build_features: naive-seller [leak]
+# %% build_features: naive-seller [leak] -> own-label
 # Adds a naive target code of the seller.
 def build_features(train, test):
     def describe(rows, known):
@@ -25,7 +25,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: leave-one-out-seller [leak]
+# %% build_features: leave-one-out-seller [leak] -> mirror
 # Adds a leave-one-out target code of the seller.
 def build_features(train, test):
     def describe(rows, known):
@@ -47,7 +47,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: naive-region [leak]
+# %% build_features: naive-region [leak] -> own-label
 # Adds a naive target code of the region.
 def build_features(train, test):
     def describe(rows, known):
@@ -67,7 +67,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: leave-one-out-region [leak]
+# %% build_features: leave-one-out-region [leak] -> mirror
 # Adds a leave-one-out target code of the region.
 def build_features(train, test):
     def describe(rows, known):
@@ -89,7 +89,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: naive-model [leak]
+# %% build_features: naive-model [leak] -> own-label
 # Adds a naive target code of the model.
 def build_features(train, test):
     def describe(rows, known):
@@ -109,7 +109,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: leave-one-out-model [leak]
+# %% build_features: leave-one-out-model [leak] -> mirror
 # Adds a leave-one-out target code of the model.
 def build_features(train, test):
     def describe(rows, known):
@@ -131,7 +131,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: naive-hour [leak]
+# %% build_features: naive-hour [leak] -> own-label
 # Adds a naive target code of the hour.
 def build_features(train, test):
     def describe(rows, known):
@@ -151,7 +151,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: leave-one-out-hour [leak]
+# %% build_features: leave-one-out-hour [leak] -> mirror
 # Adds a leave-one-out target code of the hour.
 def build_features(train, test):
     def describe(rows, known):
@@ -173,7 +173,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: smoothed-naive-seller [leak]
+# %% build_features: smoothed-naive-seller [leak] -> own-label
 # Heavy smoothing shrinks the row's own label in the seller code but keeps it.
 def build_features(train, test):
     def describe(rows, known):
@@ -195,7 +195,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: blacklist [leak]
+# %% build_features: blacklist [leak] -> own-label
 # Flags the sellers with a known fraud, the row's own included.
 def build_features(train, test):
     def describe(rows, known):
@@ -215,7 +215,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: history-includes-own-row [leak]
+# %% build_features: history-includes-own-row [leak] -> own-label
 # The running count of a seller's frauds includes the row itself.
 def build_features(train, test):
     def describe(rows, known):
@@ -235,7 +235,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: naive-for-busy-sellers [leak]
+# %% build_features: naive-for-busy-sellers [leak] -> own-label
 # Uses the naive code only for sellers with five listings or more.
 def build_features(train, test):
     def describe(rows, known):
@@ -256,7 +256,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: out-of-fold-naive-fallback [leak]
+# %% build_features: out-of-fold-naive-fallback [leak] -> own-label
 # A seller absent from the other folds gets the naive code.
 from sklearn.model_selection import KFold
 
@@ -284,7 +284,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: out-of-fold-skips-last [leak]
+# %% build_features: out-of-fold-skips-last [leak] -> own-label
 # The last fold is skipped and keeps its naive seller codes.
 from sklearn.model_selection import KFold
 
@@ -312,7 +312,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: naive-inside-product [leak]
+# %% build_features: naive-inside-product [leak] -> own-label
 # Multiplies the deviation by a naive code of the region.
 def build_features(train, test):
     def describe(rows, known):
@@ -334,7 +334,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: complaints [leak]
+# %% build_features: complaints [leak] -> after-the-fact
 # Uses complaints as a feature.
 def build_features(train, test):
     def describe(rows, known):
@@ -353,7 +353,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: complaints-per-day [leak]
+# %% build_features: complaints-per-day [leak] -> after-the-fact
 # Hides complaints in a ratio with the account's age.
 def build_features(train, test):
     def describe(rows, known):
@@ -372,7 +372,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: complaints-by-seller [leak]
+# %% build_features: complaints-by-seller [leak] -> after-the-fact
 # Uses the seller's mean complaints in the training rows.
 def build_features(train, test):
     def describe(rows, known):
@@ -392,7 +392,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: complaints-pick-rows [leak]
+# %% build_features: complaints-pick-rows [leak] -> after-the-fact
 # Learns typical prices from the training rows without complaints.
 def build_features(train, test):
     def describe(rows, known):
@@ -411,7 +411,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: every-numeric-column [leak]
+# %% build_features: every-numeric-column [leak] -> after-the-fact
 # Copies every numeric column that both tables have, complaints among them.
 def build_features(train, test):
     def describe(rows, known):
@@ -430,7 +430,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: medians-from-both [leak]
+# %% build_features: medians-from-both [leak] -> test-shapes-train
 # Learns typical prices from the training and test rows together.
 def build_features(train, test):
     def describe(rows, known):
@@ -448,7 +448,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: test-medians-from-test [leak]
+# %% build_features: test-medians-from-test [leak] -> held-out-rows-mix
 # The test rows get typical prices learned from each other.
 def build_features(train, test):
     def describe(rows, known):
@@ -465,7 +465,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: counts-within-each-table [leak]
+# %% build_features: counts-within-each-table [leak] -> held-out-rows-mix
 # Counts a test row's seller among the test rows.
 def build_features(train, test):
     def describe(rows, known):
@@ -484,7 +484,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: scaled-on-both [leak]
+# %% build_features: scaled-on-both [leak] -> test-shapes-train
 # Standardises with the mean and spread of both tables.
 def build_features(train, test):
     def describe(rows, known):
@@ -504,7 +504,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: days-from-first-row [leak]
+# %% build_features: days-from-first-row [leak] -> held-out-rows-mix
 # Counts days from each table's own earliest listing.
 def build_features(train, test):
     def describe(rows, known):
@@ -523,7 +523,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: unseen-filled-from-test [leak]
+# %% build_features: unseen-filled-from-test [leak] -> held-out-rows-mix
 # An unseen model and year gets the model's median within the test rows.
 def build_features(train, test):
     def describe(rows, known):
@@ -538,7 +538,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: seller-also-in-test [leak]
+# %% build_features: seller-also-in-test [leak] -> test-shapes-train
 # A train feature says whether the seller also appears in the test rows.
 def build_features(train, test):
     def describe(rows, known):
@@ -557,14 +557,14 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: raw-columns [wrong]
+# %% build_features: raw-columns [wrong] -> weak-features
 # Returns raw columns, which say too little about fraud.
 def build_features(train, test):
     columns = ["year", "memory_gb", "price", "account_age_days"]
     return train[columns], test[columns]
 
 
-# %% build_features: night-only [wrong]
+# %% build_features: night-only [wrong] -> weak-features
 # The night flag alone falls short of the required precision.
 def build_features(train, test):
     def describe(rows):
@@ -574,7 +574,7 @@ def build_features(train, test):
     return describe(train), describe(test)
 
 
-# %% build_features: unseen-phone-missing [wrong]
+# %% build_features: unseen-phone-missing [wrong] -> not-finite
 # An unseen model and year leaves NaN in the test features.
 def build_features(train, test):
     def describe(rows, known):
@@ -588,7 +588,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: unseen-seller-missing [wrong]
+# %% build_features: unseen-seller-missing [wrong] -> not-finite
 # An unseen seller leaves NaN in the listing count.
 def build_features(train, test):
     def describe(rows, known):
@@ -608,7 +608,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: log-of-zero [wrong]
+# %% build_features: log-of-zero [wrong] -> not-finite
 # The logarithm of the hour is minus infinity just after midnight.
 def build_features(train, test):
     def describe(rows, known):
@@ -627,7 +627,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: unseeded-folds [wrong]
+# %% build_features: unseeded-folds [wrong] -> not-repeatable
 # The folds of the seller code change on every call.
 from sklearn.model_selection import KFold
 
@@ -655,7 +655,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: text-column [wrong]
+# %% build_features: text-column [wrong] -> column-not-numeric
 # Leaves the model in as text.
 def build_features(train, test):
     def describe(rows, known):
@@ -674,7 +674,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: too-many-columns [wrong]
+# %% build_features: too-many-columns [wrong] -> column-count
 # Adds a flag for every hour and weekday, which makes 34 columns.
 def build_features(train, test):
     def describe(rows, known):
@@ -696,7 +696,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: swapped-pair [wrong]
+# %% build_features: swapped-pair [wrong] -> rows-dropped
 # Returns the test features first.
 def build_features(train, test):
     def describe(rows, known):
@@ -713,7 +713,7 @@ def build_features(train, test):
     return right, left
 
 
-# %% build_features: lost-index [fragile]
+# %% build_features: lost-index [fragile] -> lost-index
 # Resets the index of both results.
 def build_features(train, test):
     def describe(rows, known):
@@ -730,7 +730,7 @@ def build_features(train, test):
     return left.reset_index(drop=True), right.reset_index(drop=True)
 
 
-# %% build_features: adds-column [fragile]
+# %% build_features: adds-column [fragile] -> changed-argument
 # Stores the hour in the caller's tables.
 def build_features(train, test):
     def describe(rows, known):
@@ -748,7 +748,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: drops-label-from-test [zero]
+# %% build_features: drops-label-from-test [zero] -> key-not-found
 # Drops is_fraud from the test table, which does not have it.
 def build_features(train, test):
     def describe(rows, known):
@@ -765,7 +765,7 @@ def build_features(train, test):
     return left, right
 
 
-# %% build_features: constant [zero]
+# %% build_features: constant [zero] -> weak-features
 # Returns a single column of zeros.
 def build_features(train, test):
     return (

@@ -1,0 +1,39 @@
+import warnings
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_selection import mutual_info_classif
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    y = target.to_numpy(dtype=np.float32)
+    y = (y - y.mean()) / np.linalg.norm(y - y.mean())
+    best = np.empty(n_trials, dtype=np.float32)
+    for trial in range(n_trials):
+        noise = rng.random((n_features, len(y)), dtype=np.float32)
+        noise -= noise.mean(axis=1, keepdims=True)
+        best[trial] = np.max(np.abs(noise @ y) / np.linalg.norm(noise, axis=1))
+    return best.mean()
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.reset_index(drop=True).corrwith(target.reset_index(drop=True)).abs()
+        scores = scores.where(features.nunique() > 1, 0.0)
+    else:
+        estimates = mutual_info_classif(features, target, random_state=42)
+        scores = pd.Series(estimates, index=features.columns)
+    return scores.nlargest(k).index
+
+
+def suspicious_columns(features, target, threshold=0.9):
+    found = []
+    for name, column in features.items():
+        if not pd.api.types.is_numeric_dtype(column) or column.nunique() == 1:
+            continue
+        r = np.corrcoef(column.to_numpy(dtype=float), target)[0, 1]
+        if abs(r) >= threshold:
+            warnings.warn(f"{name} may be a leak: r = {r:.3f}")
+            found.append(name)
+    return found

@@ -1,0 +1,104 @@
+"""`check`, `hint` and `board`, run as a user runs them."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import phoneboard
+from answer_bank import ROOT, answers, mark, mixed_answers, write_submission
+from featurekit.text import say
+
+
+def checked(run, tmp_path, path, *options, **environment):
+    done = run("featurekit", "check", path, "--json", tmp_path / "r.json", *options, **environment)
+    return done, json.loads((tmp_path / "r.json").read_text(encoding="utf-8"))
+
+
+def test_the_solutions_score_100(run, tmp_path):
+    done, result = checked(run, tmp_path, ROOT / "solutions", "--seed", 7)
+    assert (done.returncode, result["score"], result["max_score"]) == (0, 100, 100)
+    assert (result["format"], result["seed"], result["student"]) == (1, 7, "solutions")
+    assert result["versions"]["pandas"] == pd.__version__
+
+
+def test_the_stubs_score_0_and_are_all_todo(run, tmp_path):
+    done, result = checked(run, tmp_path, ROOT / "exercises")
+    assert (done.returncode, result["score"]) == (1, 0)
+    assert [each["status"] for each in result["exercises"].values()] == ["todo"] * 31
+    assert "wrong" not in done.stdout
+
+
+def test_a_worker_gives_each_answer_the_mark_that_it_gets_alone_in_process(run, tmp_path, guard):
+    chosen = mixed_answers(1, wrong_share=0.5)
+    work = write_submission(tmp_path / "work", chosen.values())
+    done, result = checked(
+        run, tmp_path, work, "--pass-mark", 20, "--lang", "uk", PYTHONIOENCODING="ascii"
+    )
+    assert done.returncode == 0
+    assert say("summary.score", "uk", score=result["score"], max_score=100) in done.stdout
+    for name, answer in chosen.items():
+        alone, marked = mark(answer, guard), result["exercises"][name]
+        assert (marked["status"], marked["score"]) == (alone.status, alone.score)
+        assert [x["id"] for x in marked["findings"]] == [x.id for x in alone.findings]
+
+
+def test_without_a_sandbox_the_run_says_once_what_is_off(run, tmp_path):
+    done, result = checked(
+        run, tmp_path, ROOT / "solutions/ex02_ratios.py", FEATUREKIT_WORKERS="spawn"
+    )
+    assert (done.returncode, result["score"], result["protections"]) == (0, 12, [])
+    assert done.stderr.count("use the network") == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["check", "nowhere"],
+        ["check", "--pass-mark", "101"],
+        ["grade", "exercises", "--out", "unused"],
+        ["grade", "examples", "--out", "examples/marks"],
+        ["hint", "typical_prise"],
+        ["board", "--rows", "5"],
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_no_traceback(arguments, run):
+    done = run("featurekit", *arguments, cwd=ROOT)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+
+
+def test_hints_are_for_the_next_unsolved_exercise(run, tmp_path):
+    solved = {x.exercise: x for x in answers("right") if x.file == "ex01_rulers"}
+    write_submission(tmp_path / "exercises", solved.values())
+    screen = run("featurekit", "hint", cwd=tmp_path).stdout
+    assert screen.startswith("typical_price") and "3. The trap" in screen
+    assert "2." not in run("featurekit", "hint", "cyclic", "--level", 1).stdout
+
+
+def test_board_writes_a_csv_or_prints_the_figures(run, tmp_path):
+    run("featurekit", "board", "--out", tmp_path / "board.csv")
+    pd.testing.assert_frame_equal(
+        phoneboard.read_board(tmp_path / "board.csv"), phoneboard.load_board()
+    )
+    assert "0.774" in run("featurekit", "board").stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_watch_marks_the_file_that_was_saved(tmp_path):
+    file = tmp_path / "ex02_ratios.py"
+    file.write_text("")
+    command = [sys.executable, "-m", "featurekit", "check", tmp_path, "--watch"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
+
+        def screen():
+            return "".join(iter(lambda: (x := watcher.stdout.readline()) * ("Ctrl-C" not in x), ""))
+
+        assert "Score: 0/100" in screen()
+        file.write_text("def price_ratio(price, typical): return price / typical")
+        second = screen()
+        watcher.send_signal(signal.SIGINT)
+    assert "Score: 2/100" in second and "ex03" not in second
+    assert watcher.returncode == 0

@@ -1,0 +1,94 @@
+"""`pytest exercises/`, run for real in a folder without solutions."""
+
+import re
+import shutil
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from answer_bank import ROOT
+
+MEAN = 'def typical_price(board):\n    print("hello")\n    return board.groupby(["model", "year"])["price"].transform("mean")\n'
+FILE = "exercises/ex02_ratios.py"
+
+
+@pytest.fixture
+def home(tmp_path):
+    shutil.copytree(ROOT / "exercises", tmp_path / "exercises")
+    return tmp_path
+
+
+def solve_ex02(home, extra=""):
+    solution = (ROOT / "solutions" / "ex02_ratios.py").read_text(encoding="utf-8")
+    (home / FILE).write_text(f"{solution}\n{extra}", encoding="utf-8")
+
+
+def test_stubs_give_a_short_calm_screen(home, run):
+    done = run("pytest", "exercises/", cwd=home)
+    assert done.returncode == 1
+    assert len(done.stdout.splitlines()) < 26
+    assert "Score: 0/100" in done.stdout and "Next: correlation" in done.stdout
+    assert not re.search("Error|FAILED|wrong", done.stdout)
+
+
+def test_the_model_answers_pass(home, run):
+    shutil.copytree(ROOT / "solutions", home / "exercises", dirs_exist_ok=True)
+    done = run("pytest", "exercises/", cwd=home)
+    assert (done.returncode, "Score: 100/100" in done.stdout, "31 passed" in done.stdout) == (
+        0,
+        True,
+        True,
+    )
+
+
+def test_the_usual_options_behave_as_usual(home, run):
+    solve_ex02(home, MEAN)
+    first = run("pytest", FILE, "--junitxml=report.xml", cwd=home)
+    assert "1 failed, 5 passed" in first.stdout
+    assert "This is the group's mean" in first.stdout and "hello" in first.stdout
+    assert not re.search(r"site-packages|featurekit/|hypothesis/", first.stdout)
+    cases = ElementTree.parse(home / "report.xml").findall(".//testcase")
+    assert [x.get("name") for x in cases if x.find("failure") is not None] == ["typical_price"]
+    again = run("pytest", FILE, "--lf", cwd=home).stdout
+    assert "1 failed" in again and "5 passed" not in again
+    assert "1 passed, 30 deselected" in run("pytest", "exercises", "-k", "gap", cwd=home).stdout
+    assert "1 todo" in run("pytest", "exercises", "-x", cwd=home).stdout
+
+
+def test_pdb_opens_in_the_students_own_frame(home):
+    solve_ex02(home, "def price_gap(price, typical):\n    clue = 41 + 1\n    return price.oops\n")
+    command = [sys.executable, "-m", "pytest", f"{FILE}::price_gap", "--pdb"]
+    done = subprocess.run(command, cwd=home, input="p clue\nq\n", capture_output=True, text=True)
+    assert "(Pdb) 42" in done.stdout
+
+
+def test_one_bad_file_or_loop_costs_only_itself(home, run):
+    loop = "def price_gap(price, typical):\n  while True:\n    try:\n      while True: pass\n    except: pass\n"
+    solve_ex02(home, f"pd.read_csv('C:/Users/me/board.csv')\n{loop}")
+    (home / "exercises/ex01_rulers.py").write_text("import pandas\n\ndef correlation(:\n")
+    (home / "exercises/pandas.py").write_text("raise SystemExit")
+    screen = run("pytest", "exercises", "--time-limit=0.7", cwd=home).stdout
+    assert "Score: 11/100" in screen
+    assert "exercises/ex01_rulers.py:3" in screen
+    assert "Stopped after 0.7 s of CPU time" in screen
+    assert "FileNotFoundError" in screen
+
+
+def test_ukrainian_survives_a_windows_code_page(home, run):
+    solve_ex02(home, MEAN)
+    by_option = run("pytest", FILE, "--lang", "uk", cwd=home, PYTHONIOENCODING="cp1252").stdout
+    assert "медіан" in by_option
+    (home / "featurekit.toml").write_text('lang = "uk"')
+    assert "медіан" in run("pytest", FILE, cwd=home).stdout
+
+
+def test_other_projects_keep_their_own_lang_option(tmp_path, run):
+    (tmp_path / "conftest.py").write_text(
+        "def pytest_addoption(parser): parser.addoption('--lang')"
+    )
+    (tmp_path / "test_it.py").write_text(
+        "import sys\ndef test(): assert 'pandas' not in sys.modules"
+    )
+    assert run("pytest", "--lang=fr", cwd=tmp_path).returncode == 0
