@@ -174,6 +174,7 @@ def term(tmp_path_factory):
         awkward = filled_in(released, AWKWARD)
         add_cell(awkward, "%config InteractiveShell.ast_node_interactivity = 'none'", "imports")
         add_cell(awkward, LATER)
+        awkward["cells"].remove(cell_of(awkward, "price_per_gb"))
         hand_in(stock, "awkward", awkward, timestamp="2999-01-02 00:00:00 UTC")
 
         shutil.copytree(stock, ours)
@@ -261,7 +262,7 @@ def test_feedback_reaches_the_student_with_the_mistake_and_its_table(term):
     nbgrader(term.home, "fetch_feedback", "features")
     (page,) = (term.home / "features" / "feedback").glob("*/features.html")
     text = html.unescape(page.read_text("utf-8"))
-    assert re.search(r"This is the group's mean.*?<th>yours</th>", text, re.DOTALL)
+    assert re.search(r"This is the group's mean.*?>yours</th>", text, re.DOTALL)
 
 
 def test_a_students_html_stays_text(term):

@@ -176,3 +176,11 @@ def test_the_courses_cells_load_no_grader_outside_the_notebook_itself():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("[]\n", "")
+
+
+def test_the_lesson_beside_exercise_files_stays_quiet_under_pytest(tmp_path):
+    (tmp_path / "features.ipynb").write_text(notebook_of([GAP, *COURSE_CELLS]))
+    (tmp_path / "ex02_ratios.py").write_text("\n".join([*COURSE_CELLS, RATIO, ""]))
+    command = [sys.executable, "-m", "pytest", "ex02_ratios.py"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "Score: 2/12" in run.stdout and "skipped" not in run.stdout
