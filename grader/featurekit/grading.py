@@ -37,7 +37,7 @@ class Graded:
 
 
 @cache
-def _kit_digest() -> str:
+def kit_digest() -> str:
     digest = hashlib.sha256(repr(versions()).encode())
     for package in (featurekit, phoneboard):
         for path in sorted(Path(package.__file__ or "").parent.rglob("*")):
@@ -76,7 +76,7 @@ class Grading:
     hidden: Sequence[Path] = ()
 
     def _fingerprint(self, submission: Submission) -> str:
-        facts = (submission.digest, _kit_digest(), self.seed, self.limits)
+        facts = (submission.digest, kit_digest(), self.seed, self.limits)
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def _save(self, result: Result, folder: str, fingerprint: str) -> None:

@@ -32,7 +32,8 @@ def in_large_groups(encode: Encode) -> str | None:
 
 
 def in_small_groups(encode: Encode) -> str | None:
-    z = leaks.label_in_code(encode(leaks.coin_flips(NOISE)), NOISE)
+    table = leaks.coin_flips(NOISE)
+    z = leaks.label_in(encode(table), table.labels, NOISE)
     return None if abs(z) < leaks.Z_LIMIT else "own-label" if z > 0 else "mirror"
 
 

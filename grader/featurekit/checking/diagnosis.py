@@ -13,6 +13,7 @@ import pandas as pd
 from featurekit.checking.evidence import evidence_of
 from featurekit.checking.exercise import Definition, Exercise
 from featurekit.checking.marks import Cost, Fault
+from featurekit.checking.remedies import Remedy, plainer_inputs, spelled_out_defaults
 from featurekit.checking.results import Finding, Kind, Status
 from featurekit.checking.shapes import Numeric, reference_for
 from featurekit.checking.slips import Test, crash_name, number_slips
@@ -26,6 +27,7 @@ _UNNAMED: dict[Trait, str] = {
     "missing": "missing-values",
     "index": "index-dependent",
 }
+REMEDIES_TRIED = 3
 TIMEOUTS = ("timeout", "asleep", "too-slow")
 
 
@@ -39,8 +41,7 @@ class Diagnosis:
 def _follows(exercise: Exercise, definition: Definition, attempt: Attempt) -> bool | None:
     """Whether the result is this wrong definition's; None where that definition has none."""
     try:
-        with np.errstate(all="ignore"):
-            expected = exercise.expected(attempt.case, definition)
+        expected = exercise.expected(attempt.case, definition)
     except (ArithmeticError, ValueError):
         return None
     return attempt.got is not None and exercise.shape.agrees(attempt.got, expected)
@@ -73,14 +74,20 @@ def _known_mistake(
     return Diagnosis(name, lambda attempt: bool(_follows(exercise, definition, attempt)))
 
 
-def _wrong_default(trial: Trial, failed: Sequence[Attempt]) -> Diagnosis | None:
-    """Whether the first failure goes away once an omitted argument is spelled out."""
-    for name, default in trial.exercise.defaults.items():
-        if not any(name in attempt.case.arguments for attempt in failed):
-            spelled_out = failed[0].case.but(**{name: default})
-            if trial.retry(failed[0], spelled_out, lambda each: each.right).right:
-                params = {"argument": name, "default": repr(default)}
-                return Diagnosis("wrong-default", lambda each: each is failed[0], params)
+def _remedied(trial: Trial, failed: Sequence[Attempt], defaults: bool = False) -> Diagnosis | None:
+    """Name the trait of the input without which the failures go away."""
+    find = spelled_out_defaults if defaults else plainer_inputs
+    for remedy in find(trial.exercise, [attempt.case for attempt in failed]):
+
+        def cured(attempt: Attempt, remedy: Remedy = remedy) -> bool:
+            if attempt.right or trial.halted or (attempt.got is None) != (failed[0].got is None):
+                return False
+            return trial.retry(attempt, remedy.apply(attempt.case), lambda each: each.right).right
+
+        if all(map(cured, failed[:REMEDIES_TRIED])):
+            return Diagnosis(
+                remedy.id, lambda each: each is failed[0] or cured(each), remedy.params
+            )
     return None
 
 
@@ -138,6 +145,8 @@ def _diagnose(
         name = crash_name(failure)
         if trait != "plain" and failure.cause == "raised":
             name = _UNNAMED[trait]
+        elif name == "crash" and (remedied := _remedied(trial, failed)):
+            return remedied
         return Diagnosis(
             name,
             lambda each: (
@@ -156,9 +165,10 @@ def _diagnose(
         )
     readable = [attempt for attempt in failed if attempt.got is not None]
     named = trait != "index" and (
-        _wrong_default(trial, readable)
+        _remedied(trial, readable, defaults=True)
         or _known_mistake(trial, readable, passed)
         or _general_slip(trial.exercise, readable, passed)
+        or _remedied(trial, readable)
     )
     return named or Diagnosis(_UNNAMED[trait], lambda each: each.got is not None)
 
@@ -193,7 +203,7 @@ def fault_among(
         typical = trait != "missing" or attempt.case.has_missing
         return not attempt.right and diagnosis.explains(attempt) and typical
 
-    smallest = min(filter(shows, failed), key=lambda each: each.case.rows, default=failed[0])
+    smallest = next(filter(shows, sorted(failed, key=lambda each: each.case.rows)), failed[0])
     smallest = trial.shrink(smallest, shows)
     status: Status = "wrong"
     if smallest.failure:

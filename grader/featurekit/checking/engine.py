@@ -1,5 +1,6 @@
 """Mark one exercise: run its tables from the plainest to the oddest, then its probes."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -28,11 +29,14 @@ from featurekit.checking.trial import Trial
 
 NOT_ATTEMPTED = ("todo", "function-missing", "file-missing", "ambiguous-file", "refused")
 DRAWS_WITH_MISSING = 5
+_VAGUE = ("unseen-wrong", "other-argument", "slightly-off", "clipped")
 
 
 def mark_exercise(exercise: Exercise, student: Student, seed: int = 0) -> ExerciseResult:
     try:
-        return _mark(exercise, student, seed)
+        # Arithmetic on a student's NaN and infinity is expected, and not worth a warning.
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            return _mark(exercise, student, seed)
     except GraderFault:
         raise
     except Exception as error:
@@ -124,12 +128,15 @@ def _nearly(trial: Trial, case: Case) -> bool:
 
 
 def _named_by(probed: list[Fault], values: list[Fault]) -> list[Fault]:
-    """What a probe found is the name of a wrong result that had none."""
-    if not probed or not values or values[0].finding.id != "unexplained":
+    """What a probe found names a wrong result that had no better name, and takes its table."""
+    if not probed or not values:
         return [*values, *probed]
-    name = probed[0].finding
-    evidence = name.evidence if name.evidence.grids else values[0].finding.evidence
-    return [replace(values[0], finding=replace(name, evidence=evidence)), *probed]
+    name, wrong = probed[0].finding, values[0]
+    is_leak = name.kind == "leakage" and probed[0].cost is not Cost.ONE_POINT
+    if wrong.finding.id != "unexplained" and not (is_leak and wrong.finding.id in _VAGUE):
+        return [*probed, wrong] if is_leak and wrong.status == "wrong" else [wrong, *probed]
+    evidence = name.evidence if name.evidence.grids else wrong.finding.evidence
+    return [replace(wrong, finding=replace(name, evidence=evidence)), *probed]
 
 
 def _fragile(trial: Trial, tables: Tables) -> list[Fault]:

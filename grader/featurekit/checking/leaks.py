@@ -13,9 +13,12 @@ from numpy.typing import NDArray
 from featurekit.checking.plain import Floats
 
 Integers = NDArray[np.int64]
+Sizes = tuple[tuple[int, int], ...]
+"""Pairs of a group size and the number of such groups."""
 
 Z_LIMIT = 7.0
-TAILS = (0.025, 0.05, 0.1, 0.25, 0.5)
+FOLD_ALLOWANCE = 3.0
+TAILS = np.geomspace(25, 1700, 20).astype(int)
 CLONES = 59
 MIRROR_AUC = 0.02
 
@@ -27,7 +30,7 @@ class Labelled:
 
 
 @cache
-def coin_flips(sizes: tuple[tuple[int, int], ...]) -> Labelled:
+def coin_flips(sizes: Sizes) -> Labelled:
     """So many groups of each size, with fair-coin labels: nothing honest predicts them."""
     # RandomState, because NumPy keeps its streams for good.
     rng = np.random.RandomState(1)
@@ -37,36 +40,49 @@ def coin_flips(sizes: tuple[tuple[int, int], ...]) -> Labelled:
 
 
 @cache
-def _witnesses(sizes: tuple[tuple[int, int], ...]) -> list[Integers]:
-    """For each group size, one row of every group: their labels are independent of each other."""
-    _, first_rows, counts = np.unique(
-        coin_flips(sizes).groups, return_index=True, return_counts=True
-    )
-    return [np.sort(first_rows[counts == size]) for size, _ in sizes]
+def witnesses(sizes: Sizes) -> list[Integers]:
+    """For each group size, one row of every group: no two of them share a group."""
+    groups = coin_flips(sizes).groups
+    order = np.random.RandomState(4).permutation(len(groups))
+    _, first, counts = np.unique(groups[order], return_index=True, return_counts=True)
+    return [np.sort(order[first[counts == size]]) for size, _ in sizes]
 
 
-def label_in_code(codes: Floats, sizes: tuple[tuple[int, int], ...]) -> float:
-    """How far, in standard deviations, high and low codes tell a row's own coin flip.
+@cache
+def flipped_witnesses(sizes: Sizes, others_are_zero: bool) -> tuple[Labelled, Labelled]:
+    """Two tables that differ in every witness's label, and in no other."""
+    groups, rows = coin_flips(sizes).groups, np.concatenate(witnesses(sizes))
+    # Half are 1 in each table, so the mean of all labels stays as it is.
+    coins = np.random.RandomState(5).permutation(len(rows)) % 2
+    first, second = np.tile(coin_flips(sizes).labels * (not others_are_zero), (2, 1))
+    first[rows], second[rows] = coins, 1 - coins
+    return Labelled(groups, first), Labelled(groups, second)
 
-    Positive when high codes go with label 1. Narrow tails catch a leak in just one fold.
+
+def label_in(values: Floats, labels: Integers, sizes: Sizes, folded: bool = True) -> float:
+    """How far, in standard deviations, high and low values tell a witness's own coin flip.
+
+    Positive when high values go with label 1. Narrow tails catch a leak in just one fold.
+    A fold rich in 1s leaves a low prior to its own rows, which is a weak link over many rows
+    and no leak: where values may be `folded`, tails of mixed labels count for less.
     """
-    signs = 2 * coin_flips(sizes).labels - 1
     strongest = 0.0
-    for rows in _witnesses(sizes):
-        rows = rows[np.isfinite(codes[rows])]
-        ordered = signs[rows[np.argsort(codes[rows].round(12), kind="stable")]]
-        for share in TAILS:
-            if tail := int(share * len(ordered)):
-                z = (ordered[-tail:].sum() - ordered[:tail].sum()) / np.sqrt(2 * tail)
-                strongest = max(strongest, float(z), key=abs)
+    by_size = witnesses(sizes)
+    for rows in by_size if len(by_size) == 1 else [*by_size, np.sort(np.concatenate(by_size))]:
+        rows = rows[np.isfinite(values[rows])]
+        signs = 2 * labels[rows[np.argsort(values[rows].round(12), kind="stable")]] - 1
+        tails = TAILS[len(signs) >= 2 * TAILS]
+        purity = (signs[::-1].cumsum() - signs.cumsum())[tails - 1] / (2 * tails)
+        size = abs(purity) * np.sqrt(2 * tails) - folded * FOLD_ALLOWANCE * (1 - abs(purity))
+        strongest = max([strongest, *(np.sign(purity) * size.clip(0)).tolist()], key=abs)
     return strongest
 
 
 @cache
-def clone_groups() -> tuple[Labelled, Labelled]:
+def clone_groups(size: int = CLONES) -> tuple[Labelled, Labelled]:
     """Three large groups, before and after the first and the last trade one positive label."""
-    order = np.random.RandomState(2).permutation(3 * CLONES)
-    groups, place = order // CLONES, order % CLONES
+    order = np.random.RandomState(2).permutation(3 * size)
+    groups, place = order // size, order % size
 
     def labelled(positives: list[int]) -> Labelled:
         return Labelled(groups, (place < np.array(positives)[groups]).astype(np.int64))
@@ -82,11 +98,16 @@ def sorts_clones_by_label(codes: Floats, table: Labelled) -> int:
         inside = table.groups == group
         ones, zeros = (codes[inside & (table.labels == label)].round(12) for label in (1, 0))
         above, below = (ones[:, None] > zeros).mean(), (ones[:, None] < zeros).mean()
+        # Rows of one fold share a code whatever their labels, so a single tie clears the column.
+        if (ones[:, None] == zeros).any():
+            return 0
         sides.add(1 if above > 1 - MIRROR_AUC else -1 if below > 1 - MIRROR_AUC else 0)
     return sides.pop() if len(sides) == 1 else 0
 
 
 def one_code_per_group(codes: Floats, groups: Integers) -> Floats | None:
+    if not np.isfinite(codes).all():
+        return None
     per_group = codes[[int((groups == group).argmax()) for group in range(3)]]
     return per_group if (abs(codes - per_group[groups]) <= 1e-9 * (1 + abs(codes))).all() else None
 

@@ -7,7 +7,7 @@ from featurekit.text import catalogue, say
 
 Kind = Literal["correctness", "robustness", "leakage", "metric"]
 Status = Literal["passed", "wrong", "todo", "crashed", "timeout"]
-Role = Literal["index", "given", "yours", "expected", "alone", "changed"]
+Role = Literal["index", "given", "yours", "expected", "alone", "changed", "flipped"]
 
 
 @dataclass(frozen=True)

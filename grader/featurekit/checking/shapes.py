@@ -38,12 +38,12 @@ class Acceptance(ABC):
 
 def close(got: Any, expected: Any, exact: bool = False) -> Any:
     # Operators only: under pytest a student's file could have replaced np.isclose.
+    equal = (got == expected) | ((got != got) & (expected != expected))
+    if exact:
+        return equal
     with np.errstate(invalid="ignore"):
-        equal = (got == expected) | ((got != got) & (expected != expected))
-        if exact:
-            return equal
         gap = abs(got - expected)
-        return equal | ((gap <= TOLERANCE * (1 + abs(expected))) & (gap < np.inf))
+    return equal | ((gap <= TOLERANCE * (1 + abs(expected))) & (gap < np.inf))
 
 
 class EitherPerRow(Acceptance):

@@ -44,6 +44,10 @@ def _rounded(digits: int) -> Test:
     )
 
 
+def _in_single_precision(got: Floats, expected: Floats) -> bool:
+    return bool((close(got, expected) & (got == got.astype(np.float32))).all())
+
+
 def number_slips(
     got: Floats, expected: Floats, exact: bool
 ) -> Iterator[tuple[str, dict[str, str], Test]]:
@@ -55,7 +59,7 @@ def number_slips(
     if not len(got):
         return
     if exact:
-        yield "precision-lost", {}, _gives(lambda values: values)
+        yield "precision-lost", {}, _in_single_precision
     yield "wrong-sign", {}, _gives(np.negative)
     yield "sign-lost", {}, _gives(np.abs)
     if set(expected.tolist()) == {0.0, 1.0}:
@@ -71,6 +75,8 @@ def number_slips(
         factor, offset = got[largest] / expected[largest], got[0] - expected[0]
         if len(set(expected.tolist())) < 3:
             return
+        if len(set(got.tolist())) > 2:
+            yield "clipped", {}, _gives(lambda values: values.clip(got.min(), got.max()))
         if factor:
             yield "wrong-scale", {"factor": cell(factor)}, _gives(lambda values: values * factor)
         yield "shifted", {"offset": cell(offset)}, _gives(lambda values: values + offset)

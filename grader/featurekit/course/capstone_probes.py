@@ -1,10 +1,9 @@
-"""The capstone's columns, one by one: is each repeatable, aligned, free of leaks, and of use?"""
+"""The capstone's columns: is each repeatable, aligned, blind to what it may not see, and of use?"""
 
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from featurekit.checking import leaks
 from featurekit.checking.cases import Case
 from featurekit.checking.evidence import given, grid
 from featurekit.checking.marks import Cost, Fault, leak
@@ -22,7 +21,7 @@ ROWS_SHOWN = 4
 Named = Mapping[str, Floats]
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     return ", ".join(list(dict.fromkeys(names))[:6])
 
 
@@ -65,7 +64,7 @@ def depends_on_the_wrong_things(trial: Trial) -> list[Fault]:
     faults, unsteady = [], []
     if changing := _moved_anywhere(first, again):
         evidence = _change(base, "train", changing[0], first.train, again.train, "changed")
-        params = {"columns": _listed(changing)}
+        params = {"columns": listed(changing)}
         faults.append(Fault(Finding("not-repeatable", "correctness", params, evidence), Cost.HALF))
         # With chance pinned, what still moves by itself can prove nothing below.
         unsteady = _moved_anywhere(first, (trial.results([base.but()]) or [again])[0])
@@ -76,12 +75,12 @@ def depends_on_the_wrong_things(trial: Trial) -> list[Fault]:
     for other in trial.results([tables.other_complaints()]) or []:
         if names := steady(_moved_anywhere(first, other)):
             evidence = _change(base, "train", names[0], first.train, other.train, "changed")
-            faults.append(leak("after-the-fact", evidence, columns=_listed(names)))
+            faults.append(leak("after-the-fact", evidence, columns=listed(names)))
     parts = [attempt.got for attempt in trial.run(tables.test_parts())]
     for other in filter(None, parts):
         if names := steady(_moved(first.train, other.train)):
             evidence = _change(base, "train", names[0], first.train, other.train, "changed")
-            faults.append(leak("test-shapes-train", evidence, columns=_listed(names)))
+            faults.append(leak("test-shapes-train", evidence, columns=listed(names)))
             break
     apart, start = {name: values.copy() for name, values in first.test.items()}, 0
     for case, other in zip(tables.test_parts(), parts):
@@ -91,49 +90,10 @@ def depends_on_the_wrong_things(trial: Trial) -> list[Fault]:
     moved = steady(_moved(first.test, apart))
     if names := [name for name in moved if not same_values(first.test[name], apart[name])]:
         evidence = _change(base, "test", names[0], first.test, apart, "alone")
-        faults.append(leak("held-out-rows-mix", evidence, columns=_listed(names)))
+        faults.append(leak("held-out-rows-mix", evidence, columns=listed(names)))
     elif moved:
         faults.append(Fault(Finding("rows-reordered", "correctness"), Cost.ALL_BUT_A_QUARTER))
     return faults
-
-
-def _by_label(case: Case, name: str, values: Floats, rows: list[int]) -> Evidence:
-    shown = given(case.keep_rows(("train",), rows), ("train",), ["seller", "model", "is_fraud"])
-    return Evidence(grids=[grid([*shown, ("yours", name, values[rows].tolist())], title="train")])
-
-
-def _two_of_each_label(labels: leaks.Integers, among: leaks.Integers) -> list[int]:
-    return [int(row) for label in (0, 1) for row in among[labels[among] == label][:2]]
-
-
-def carries_its_own_label(trial: Trial) -> list[Fault]:
-    found: dict[str, dict[str, Evidence]] = {"own-label": {}, "mirror": {}}
-    table = leaks.clone_groups()[0]
-    for before, after in filter(None, [trial.results(tables.clones())]):
-        rows = _two_of_each_label(table.labels, np.flatnonzero(table.groups == 0))
-        for name, values in before.train.items():
-            if leaks.sorts_clones_by_label(values, table):
-                ordinary = close(values, table.labels).all() or pearson(values, table.labels) > 0
-                kind = "own-label" if ordinary else "mirror"
-                found[kind][name] = _by_label(tables.clones()[0], name, values, rows)
-            # An out-of-fold code differs from what the same listing gets as a test row.
-            elif close(values, before.test[name]).all() and leaks.follows_the_trade(
-                values, after.train.get(name, values), any_feature=True
-            ):
-                found["own-label"][name] = Evidence()
-    noise = leaks.coin_flips(tables.NOISE)
-    for features in trial.results([tables.pure_noise()]) or []:
-        for name, values in features.train.items():
-            z = leaks.label_in_code(values, tables.NOISE)
-            if abs(z) >= leaks.Z_LIMIT and name not in found["mirror"]:
-                lone = np.flatnonzero(np.bincount(noise.groups)[noise.groups] == 1)
-                extremes = lone[np.argsort(values[lone], kind="stable")][[0, 1, -2, -1]].tolist()
-                found["own-label"][name] = _by_label(tables.pure_noise(), name, values, extremes)
-    return [
-        leak(kind, max(columns.values(), key=lambda x: len(x.grids)), columns=_listed(columns))
-        for kind, columns in found.items()
-        if columns
-    ]
 
 
 def follows_the_index(trial: Trial) -> list[Fault]:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from hypothesis import strategies as st
 
 from featurekit.checking.cases import Case
+from featurekit.checking.shapes import Such, close
 from featurekit.course.groups import NAN, mean
 from featurekit.course.listings import sized
 
@@ -71,6 +73,13 @@ MISREADINGS: dict[str, tuple[Recipe, ...]] = {
     ),
     "zero-taken-for-unseen": (Recipe(lambda s, n, m, prior: smoothed(s, n, m, prior) or prior),),
 }
+
+
+def right_where_known(codes: Sequence[float]) -> Such:
+    """These codes, and anything at all in place of each NaN."""
+    wanted = np.array(codes)
+    return Such(lambda got: (close(got, wanted) | np.isnan(wanted)).all())
+
 
 labels = st.integers(0, 1)
 smoothings = st.sampled_from([0.0, 1.0, 2.5, 10.0, 0.5])

@@ -161,6 +161,7 @@ def encoder_tables() -> Tables:
                 script=(FIT_TRANSFORM, ("transform", "X")),
             ),
             scripted(SMALL, EARLIER_FIT, FIT, TRANSFORM, new="azbc"),
+            scripted(SMALL, EARLIER_FIT, FIT_TRANSFORM, n_splits=2),
             scripted(SMALL, EARLIER_FIT, FIT_TRANSFORM, TRANSFORM, new="azbc", n_splits=2),
             scripted(MEDIUM, EARLIER_FIT, CLONE, FIT_TRANSFORM, random_state=1, **three_folds),
         ],

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
 from featurekit.checking.auditing import Encode, as_series, in_large_groups, in_small_groups
 from featurekit.checking.cases import Case
-from featurekit.checking.leaks import Labelled, clone_groups, coin_flips
+from featurekit.checking.leaks import Labelled, clone_groups, coin_flips, sorts_clones_by_label
 from featurekit.checking.marks import Cost, Fault, leak
 from featurekit.checking.plain import Floats
 from featurekit.checking.results import Finding
+from featurekit.checking.shapes import close
 from featurekit.checking.trial import Trial
-from featurekit.course.encoder import FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder
+from featurekit.course.encoder import FIT, FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder
 from featurekit.course.fold_search import other_folds, own_fold
 from featurekit.course.given_folds import NoResult, codes_for
 from featurekit.course.rulers import auc
 
+HUGE = 211
 OPTIONS = ("n_splits", "smoothing", "random_state")
 
 own_folds_prior = encoder(
@@ -63,14 +66,35 @@ def _first_found(*probes: Callable[[], str | None]) -> str | None:
     return None
 
 
+def _in_sample(trial: Trial, case: Case, codes: Floats) -> bool:
+    """Whether these are the codes that the map of all rows gives."""
+    by_transform = replace(case, script=(FIT, ("transform", "X")))
+    return bool(close(codes, trial.exercise.expected(by_transform)).all())
+
+
+@cache
+def _huge_groups() -> Case:
+    categories, target = as_series(clone_groups(HUGE)[0])
+    return Case({"X": categories.to_frame(), "y": target, "n_splits": 2}, (FIT_TRANSFORM,))
+
+
+def _in_huge_groups(trial: Trial) -> str | None:
+    codes = codes_for(trial, _huge_groups())
+    if side := sorts_clones_by_label(codes, clone_groups(HUGE)[0]):
+        return "own-label" if side > 0 else "mirror"
+    return "own-label" if _in_sample(trial, _huge_groups(), codes) else None
+
+
 def training_codes_leak(trial: Trial) -> list[Fault]:
     wrong = [x for x in trial.wrong_with_default_index() if x.case.script[-1] == FIT_TRANSFORM]
     if not wrong:
         # The search proved the small tables; only large groups are left to look at.
-        found = _first_found(lambda: in_large_groups(_encode(trial, n_splits=2)))
+        found = _first_found(lambda: _in_huge_groups(trial))
         return [leak(found)] if found else []
+    if any(_in_sample(trial, x.case, x.got) for x in wrong):
+        return [leak("own-label")]
     options = {name: x for name, x in wrong[0].case.arguments.items() if name in OPTIONS}
-    encode = _encode(trial, **options)
+    encode, unsmoothed = _encode(trial, **options), _encode(trial, **options | {"smoothing": 0.0})
     if found := _first_found(lambda: _out_of_order(encode)):
         return [Fault(Finding(found, "correctness"), Cost.HALF)]
     if wrong[0].case.rows <= MAX_SEARCHED_ROWS and all(
@@ -79,7 +103,8 @@ def training_codes_leak(trial: Trial) -> list[Fault]:
         return [leak("own-fold")]
     found = _first_found(
         lambda: in_large_groups(encode),
+        lambda: _in_lone_rows(unsmoothed),
         lambda: in_small_groups(encode),
-        lambda: _in_lone_rows(_encode(trial, **options | {"smoothing": 0.0})),
+        lambda: in_small_groups(unsmoothed),
     )
     return [leak(found)] if found else []

@@ -51,6 +51,14 @@ def summary(centre: Statistic = median, size: Statistic = len) -> Definition:
     return definition
 
 
+def distinct_in_summary(column: str) -> Definition:
+    def definition(board: pd.DataFrame) -> Summary:
+        counts = by_key(keys_of(board, ["model", "year"]), board[column], lambda x: len(set(x)))
+        return {key: (row[0], counts[key]) for key, row in summary()(board).items()}
+
+    return definition
+
+
 def with_empty_groups(board: pd.DataFrame) -> Summary:
     return dict.fromkeys(product(board["model"], set(board["year"])), (NAN, 0)) | summary()(board)  # type: ignore[no-any-return]
 
@@ -75,7 +83,7 @@ price_table = Exercise(
         "empty-groups": with_empty_groups,
         "missing-spoils-group": summary(spoiled_by_missing(median)),
         "missing-as-zero": summary(missing_as_zero(median)),
-        "distinct-not-rows": summary(size=lambda prices: len(set(prices))),
+        "distinct-not-rows": (distinct_in_summary("price"), distinct_in_summary("seller")),
     },
 )
 

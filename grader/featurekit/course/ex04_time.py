@@ -105,6 +105,7 @@ epoch_seconds = Exercise(
         "one-resolution": tuple(ticks_divided_by(10**power) for power in (9, 6, 3)),
         "ticks-not-seconds": ticks_divided_by(1),
         "local-time-zone": local_time,
+        "seconds-dropped": per_moment(lambda moment: (moment - EPOCH) // SECOND - moment.second),
         "seconds-of-day": per_moment(lambda moment: (moment - EPOCH).seconds),
         "days-not-seconds": per_moment(lambda moment: (moment - EPOCH).days),
     },

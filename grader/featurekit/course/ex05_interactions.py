@@ -37,7 +37,7 @@ def corridor_tables() -> Tables:
     return replace(
         pair_tables(AUC=0.978),
         edges=[
-            pairs(near),
+            pairs([*near, (500.25, 1001), (2001.5, 1000.5)]),
             pairs([(t * ratio, t) for t in typicals for ratio in (0.5, 2)]),
             pairs([(t * ratio, t) for t in typicals for ratio in (0.25, 4)]).but(factor=4.0),
             pairs([*near, (240, 1000), (4100, 1000)]).but(factor=4.0),
@@ -92,7 +92,13 @@ def cross_tables() -> Tables:
     return Tables(
         ordinary=[
             crossed(
-                [("Beta", 2022), ("Alfa", 2022), ("Beta", 2020), ("Beta", 2022), ("Alfa", 2019)]
+                [
+                    ("Beta", "new"),
+                    ("Alfa", "new"),
+                    ("Beta", "old"),
+                    ("Beta", "new"),
+                    ("Alfa", "worn"),
+                ]
             ),
             case(first=lecture_feature("model"), second=lecture_feature("year")),
         ],
@@ -151,6 +157,16 @@ def degree(power: int) -> Callable[[list[str]], Iterable[tuple[str, ...]]]:
     return lambda names: combinations_with_replacement(names, power)
 
 
+def holding(some: Definition) -> Definition:
+    """The right number of columns, with these terms among them."""
+
+    def definition(frame: pd.DataFrame) -> Such:
+        wanted, count = some(frame), len(terms(degree(2))(frame))
+        return Such(lambda got: len(got) == count and not Terms().unmatched(got, wanted)[1])
+
+    return definition
+
+
 def frame_of(*columns: Sequence[float]) -> Case:
     return Case({"frame": pd.DataFrame(dict(zip("abcdefghij", columns)))})
 
@@ -195,5 +211,7 @@ polynomial_features = Exercise(
         ),
         "no-products": terms(lambda names: zip(names, names)),
         "pairs-twice": terms(lambda names: product(names, names)),
+        "squares-wrong": holding(terms(lambda names: combinations(names, 2))),
+        "products-wrong": holding(terms(lambda names: zip(names, names))),
     },
 )

@@ -15,7 +15,13 @@ from featurekit.checking.shapes import Acceptance, Between, Number, Such
 from featurekit.course.codes import both_classes
 from featurekit.course.forms import Names, Ranking, Selection
 from featurekit.course.listings import lecture, lecture_feature, sized
-from featurekit.course.noise import largest_r, noise_case, obeys_its_arguments, one_column
+from featurekit.course.noise import (
+    has_its_defaults,
+    largest_r,
+    noise_case,
+    obeys_its_arguments,
+    one_column,
+)
 from featurekit.course.rulers import information, pearson
 
 FILE = "ex06_selection"
@@ -43,7 +49,7 @@ def noise_tables() -> Tables:
     on_board = case(target=lecture_feature("is_fraud"), n_features=10)
     return Tables(
         ordinary=[noise_case(40, 4), one_column(), on_board],
-        edges=[noise_case(90, 1, n_trials=250, random_state=5)],
+        edges=[case(target=[int(row % 7 > 0) for row in range(120)], n_features=2, n_trials=250)],
         drawn=st.builds(
             noise_case, st.integers(25, 120), st.integers(1, 3), random_state=st.integers(0, 9999)
         ),
@@ -62,7 +68,7 @@ noise_bar = Exercise(
     definition=bar(0.30, 0.75),
     shape=Number(),
     valid=lambda each: False,  # Fewer rows would change the range, and prove nothing more.
-    probes=[obeys_its_arguments],
+    probes=[lambda trial: obeys_its_arguments(trial) or has_its_defaults(trial)],
     mistakes={
         "signed-maximum": bar(0.40, 0.65, signed=True),
         "average-not-largest": bar(0.38, 0.67, lambda *_: 1),
@@ -243,7 +249,12 @@ def suspect_tables() -> Tables:
     }
     several = with_correlations(price=0.1, refunds=0.97, hour=-0.6, rating=-0.93)
     near = with_correlations(a=0.8997, b=0.9003, c=-0.8997, d=-0.9003)
-    narrow = {"calls": (3 * label).astype(np.int32), "score": label.astype(np.float32)}
+    strong = correlated(LABELS, 0.97)
+    narrow = {
+        "calls": strong.astype(np.int32),
+        "score": strong.astype(np.float32),
+        "copy": label / 1,
+    }
     on_board = case(features=lecture().drop(columns="is_fraud"), target=lecture_feature("is_fraud"))
     return Tables(
         ordinary=[
@@ -275,6 +286,10 @@ def with_columns_of_kind(kinds: str) -> Definition:
     return definition
 
 
+def rounded_to(digits: int) -> Definition:
+    return above(lambda feature, target: round(strength(feature, target), digits) + 1e-5)
+
+
 def of_types(*types: str) -> Definition:
     return lambda features, *rest: above()(features.select_dtypes(list(types)), *rest)
 
@@ -292,6 +307,7 @@ suspicious_columns = Exercise(
         "signed-correlation": above(pearson),
         "threshold-ignored": above(fixed=0.9),
         "r-squared": above(lambda x, y: pearson(x, y) ** 2),
+        "r-rounded": tuple(map(rounded_to, (1, 2, 3))),
         "not-passed-over": with_columns_of_kind("OM"),
         "some-types-only": (
             of_types("float64"),

@@ -15,6 +15,7 @@ from featurekit.course.codes import (
     alphabets,
     both_classes,
     labelled_rows,
+    right_where_known,
     smoothings,
 )
 from featurekit.course.groups import (
@@ -128,6 +129,9 @@ naive_encode = Exercise(
             ),
         ),
         "own-row-left-out": (without_own_row(), without_own_row(alone=lambda _: NAN)),
+        "lone-row-wrong": lambda *given: right_where_known(
+            in_group(lambda s, n, _: s / n if n > 1 else NAN)(*given)
+        ),
     },
 )
 
@@ -140,10 +144,8 @@ leave_one_out_encode = Exercise(
     valid=both_classes("target"),
     mistakes={
         "lone-row-missing": without_own_row(alone=lambda _: NAN),
-        "lone-row-not-mean": (
-            without_own_row(alone=lambda _: 0),
-            without_own_row(alone=lambda _: 0.5),
-            without_own_row(alone=lambda own: own),
+        "lone-row-not-mean": lambda *given: right_where_known(
+            without_own_row(alone=lambda _: NAN)(*given).reference
         ),
         "own-label-kept": (
             in_group(lambda s, n, _: s / n),
@@ -209,7 +211,10 @@ holdout_encode = Exercise(
     blocks=[("train_categories", "train_target"), ("new_categories",)],
     valid=both_classes("train_target"),
     probes=[rows_shape_each_other("new_categories")],
-    mistakes={name: tuple(map(from_training, recipes)) for name, recipes in MISREADINGS.items()},
+    mistakes={
+        **{name: tuple(map(from_training, recipes)) for name, recipes in MISREADINGS.items()},
+        "unseen-wrong": lambda *given: right_where_known(from_training(Recipe(unseen=NAN))(*given)),
+    },
 )
 
 STEPS: Sequence[list[str]] = (["model", "year"], ["model"], [])
@@ -301,5 +306,6 @@ holdout_typical_price = Exercise(
         "model-step-skipped": first_known(STEPS[::2]),
         "fallback-missing": (first_known(STEPS[:1]), first_known(STEPS[:2])),
         "median-of-medians": medians_of_medians,
+        "frauds-left-out": lambda train, new: first_known()(train[train["is_fraud"] == 0], new),
     },
 )

@@ -18,6 +18,7 @@ from featurekit.course.codes import (
     alphabets,
     both_classes,
     labelled_rows,
+    right_where_known,
     smoothings,
 )
 from featurekit.course.encoder import (
@@ -38,7 +39,7 @@ from featurekit.course.encoder import (
 from featurekit.course.encoder_probes import training_codes_leak
 from featurekit.course.fold_search import FoldSearch, all_folds, other_folds
 from featurekit.course.given_folds import labels_of_own_fold
-from featurekit.course.groups import mean
+from featurekit.course.groups import NAN, mean
 from featurekit.course.held_out import rows_shape_each_other
 from featurekit.course.listings import fraud, lecture_feature
 from featurekit.course.rulers import pearson
@@ -107,9 +108,9 @@ def folded_cases(draw: st.DrawFn) -> Case:
 
 
 def fold_tables() -> Tables:
-    def on_board(column: str, rows: int | None = None, **options: float) -> Case:
+    def on_board(column: str, **options: float) -> Case:
         labelled = list(zip(lecture_feature(column), lecture_feature("is_fraud")))
-        return folded(labelled[:rows], range(5), **options)
+        return folded(labelled, range(5), **options)
 
     regions = on_board("region_code")
     return Tables(
@@ -123,7 +124,7 @@ def fold_tables() -> Tables:
             folded(MEDIUM, [10, -1, 3, 3, 10, 3, 3], smoothing=0.5),
             folded(NUMBERED, [1, 2, 3], smoothing=10.0),
             folded(LARGE, range(7), smoothing=1.0),
-            on_board("model", 211, smoothing=10.0),
+            on_board("model", smoothing=10.0),
         ],
         drawn=folded_cases(),
         draws=6,
@@ -144,6 +145,9 @@ out_of_fold_encode = Exercise(
     probes=[labels_of_own_fold],
     mistakes={
         **{name: tuple(map(with_either_prior, recipes)) for name, recipes in MISREADINGS.items()},
+        "unseen-wrong": lambda *given: right_where_known(
+            from_other_folds(Recipe(unseen=NAN))(*given)
+        ),
         "fold-order": in_fold_order,
         "folds-from-zero": right_only_in(lambda folds: range(folds.nunique())),
         "one-fold-only": (

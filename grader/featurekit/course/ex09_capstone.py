@@ -9,6 +9,7 @@ from featurekit.checking.exercise import Exercise, Tables
 from featurekit.checking.shapes import Such
 from featurekit.course import capstone_probes as probes
 from featurekit.course import capstone_tables as tables
+from featurekit.course.capstone_labels import carries_its_own_label
 from featurekit.course.features import MAX_COLUMNS, FeaturePair
 from featurekit.course.listings import lecture
 
@@ -49,7 +50,7 @@ build_features = Exercise(
     # Dropping training rows would lose their one-line recipe, and show nothing more.
     valid=lambda case: "train" in case.recipes,
     probes=[
-        probes.carries_its_own_label,
+        carries_its_own_label,
         probes.depends_on_the_wrong_things,
         probes.follows_the_index,
         probes.is_of_use,

@@ -113,7 +113,7 @@ class Terms(RowWise):
         columns = aligned(value, case[self.about(case)].index)
         return [(column.name, numbers_of(column)) for column in columns]
 
-    def _unmatched(self, got: Named, expected: Named) -> tuple[Named, Named]:
+    def unmatched(self, got: Named, expected: Named) -> tuple[Named, Named]:
         spare = np.ones(len(got), bool)
         mine = np.array([values for _, values in got]).reshape(len(got), -1 if got else 1)
         absent = []
@@ -123,14 +123,16 @@ class Terms(RowWise):
             absent += [] if len(matches) else [(name, values)]
         return [column for column, extra in zip(got, spare) if extra], absent
 
-    def agrees(self, got: Named, expected: Named) -> bool:
-        return len(got) == len(expected) and self._unmatched(got, expected) == ([], [])
+    def agrees(self, got: Named, expected: Named | Acceptance) -> bool:
+        if isinstance(expected, Acceptance):
+            return expected.accepts(got)
+        return len(got) == len(expected) and self.unmatched(got, expected) == ([], [])
 
     def nearly(self, got: Named, expected: Named) -> bool:
-        return 3 * len(self._unmatched(got, expected)[1]) <= 2 * len(expected)
+        return 3 * len(self.unmatched(got, expected)[1]) <= 2 * len(expected)
 
     def show(self, got: Named | None, expected: Named) -> tuple[Shown, list[int]]:
-        extra, absent = self._unmatched(got or [], expected)
+        extra, absent = self.unmatched(got or [], expected)
         shown: Shown = [("yours", name, values.tolist()) for name, values in extra[:3]]
         shown += [("expected", name, values.tolist()) for name, values in absent[:3]]
         return shown, []

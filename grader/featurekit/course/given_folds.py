@@ -124,7 +124,17 @@ def _leak_in(trial: Trial, attempt: Attempt) -> str | None:
             return "own-label"
     if "own-fold" in found or _moves_with_own_fold(trial, attempt):
         return "own-fold"
-    return "full-mean-prior" if "full-mean-prior" in found else None
+    if "full-mean-prior" in found:
+        return "full-mean-prior"
+    # Strangers in a fold can hide a leak that only a tiny fold has.
+    for row in wrong[:ROWS_TRIED].tolist():
+        labels = attempt.case["target"] ^ (np.arange(attempt.case.rows) == row)
+        again, flipped = (
+            codes_for(trial, attempt.case.but(target=x)) for x in (attempt.case["target"], labels)
+        )
+        if close(again, attempt.got).all() and not close(flipped, attempt.got)[row]:
+            return "own-label"
+    return None
 
 
 def labels_of_own_fold(trial: Trial) -> list[Fault]:

@@ -97,6 +97,7 @@ def grouped_price_mistakes(columns: Sequence[str]) -> dict[str, Any]:
         "mean-for-median": per_group(columns, mean),
         "not-grouped": per_group([], median),
         "even-median": (per_group(columns, lower_median), per_group(columns, upper_median)),
+        "repeats-dropped": per_group(columns, lambda prices: median(list(set(prices)))),
         "missing-spoils-group": per_group(columns, spoiled_by_missing(median)),
         "missing-as-zero": per_group(columns, missing_as_zero(median)),
     }

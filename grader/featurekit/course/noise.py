@@ -35,7 +35,7 @@ def one_column() -> Case:
 
 @cache
 def _variations() -> list[Case]:
-    base = noise_case(30, 2, n_trials=9)
+    base = noise_case(30, 2, n_trials=9, random_state=0)
     return [
         base,
         replace(base, chance=1),
@@ -44,6 +44,18 @@ def _variations() -> list[Case]:
         base.but(n_trials=1),
         base.but(n_trials=4),
     ]
+
+
+@cache
+def _with_defaults_given() -> Case:
+    return one_column().but(n_trials=200, random_state=0)
+
+
+def has_its_defaults(trial: Trial) -> list[Fault]:
+    results = trial.results([one_column(), _with_defaults_given()])
+    if results is None or close(*results).all():
+        return []
+    return [Fault(Finding("signature-changed", "correctness"), Cost.HALF)]
 
 
 def obeys_its_arguments(trial: Trial) -> list[Fault]:

@@ -75,7 +75,6 @@ def _environment() -> dict[str, str]:
             "PYTHONBREAKPOINT": "0",
             "PYTHONUTF8": "1",
             "MPLBACKEND": "Agg",
-            "FEATUREKIT_WORKER": "1",
             "JOBLIB_MULTIPROCESSING": "0",
         }
     )

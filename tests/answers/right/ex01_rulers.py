@@ -174,3 +174,57 @@ def mutual_information(feature, target, random_state=42):
     rows = pd.DataFrame({"x": feature, "y": target}).dropna(subset="x")
     selector = SelectKBest(partial(mutual_info_classif, random_state=random_state), k="all")
     return np.float32(selector.fit(rows[["x"]], rows["y"]).scores_[0])
+
+
+# %% correlation: float32-zscores
+def correlation(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature.to_numpy()[keep].astype(float), target.to_numpy()[keep].astype(float)
+    if x.min() == x.max():
+        return 0
+    return np.float32(np.mean((x - x.mean()) / x.std() * (y - y.mean()) / y.std()))
+
+
+# %% correlation: stdlib-statistics
+import statistics
+
+
+def correlation(feature, target):
+    pairs = [(float(x), float(y)) for x, y in zip(feature, target) if not pd.isna(x)]
+    xs, ys = zip(*pairs)
+    print("rows used:", len(xs))
+    return statistics.correlation(xs, ys) if len(set(xs)) > 1 else 0.0
+
+
+# %% separability: pair-counting-loop
+def separability(feature, target):
+    pairs = [(x, y) for x, y in zip(feature, target) if not pd.isna(x)]
+    frauds = [x for x, y in pairs if y == 1]
+    honest = [x for x, y in pairs if y == 0]
+    wins = 0.0
+    for a in frauds:
+        for b in honest:
+            wins += 1 if a > b else 0.5 if a == b else 0
+    return 0.5 + abs(wins / (len(frauds) * len(honest)) - 0.5)
+
+
+# %% separability: somers-through-mann-whitney
+from scipy.stats import mannwhitneyu
+
+
+def separability(feature, target):
+    x, y = feature.to_numpy(dtype=float), target.to_numpy()
+    a, b = x[(y == 1) & ~np.isnan(x)], x[(y == 0) & ~np.isnan(x)]
+    u = mannwhitneyu(a, b, method="asymptotic").statistic
+    return np.float32(max(u, len(a) * len(b) - u) / (len(a) * len(b)))
+
+
+# %% mutual_information: select-k-best-wrapper
+from functools import partial
+from sklearn.feature_selection import SelectKBest, mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    keep = feature.notna().to_numpy()
+    score = partial(mutual_info_classif, discrete_features=[False], random_state=random_state)
+    return SelectKBest(score, k="all").fit(feature[keep].to_frame("x"), target[keep]).scores_[0]

@@ -191,3 +191,49 @@ def price_deviation(price, typical):
     if price.isna().any() or typical.isna().any():
         warnings.warn("some prices are missing")
     return (price / typical).apply(np.log).abs().astype("Float64")
+
+
+# %% typical_price: nullable-float-join
+def typical_price(board):
+    table = board.groupby(["year", "model"])["price"].median().rename("typ")
+    return board[["year", "model"]].join(table, on=["year", "model"])["typ"].astype("Float64")
+
+
+# %% typical_price: tuple-with-none
+import statistics
+
+
+def typical_price(board):
+    known = {}
+    for row in board.itertuples():
+        if not pd.isna(row.price):
+            known.setdefault((row.model, row.year), []).append(row.price)
+    keys = zip(board["model"], board["year"])
+    return tuple(statistics.median(known[k]) if k in known else None for k in keys)
+
+
+# %% price_ratio: reversed-series-when-unique
+def price_ratio(price, typical):
+    ratio = (price / typical).astype("float32")
+    return ratio.iloc[::-1] if ratio.index.is_unique else ratio
+
+
+# %% price_gap: pandas-extension-array
+def price_gap(price, typical):
+    return pd.array(price.to_numpy(dtype=float) - typical.to_numpy(dtype=float), dtype="Float64")
+
+
+# %% price_per_gb: object-series-from-eval
+def price_per_gb(board):
+    return board.eval("price / memory_gb").astype(object).rename(("uah", "gb"))
+
+
+# %% phone_age: categorical-ages
+def phone_age(board, current_year):
+    return (current_year - board["year"]).astype("category")
+
+
+# %% price_deviation: log-of-larger-over-smaller
+def price_deviation(price, typical):
+    a, b = price.to_numpy(dtype=float), typical.to_numpy(dtype=float)
+    return (np.log2(np.maximum(a, b) / np.minimum(a, b)) * math.log(2)).astype(np.float32)

@@ -156,3 +156,37 @@ def seller_mean_deviation(board, deviation):
         if pd.notna(value):
             known[seller].append(value)
     return [statistics.fmean(known[s]) if known[s] else math.nan for s in board["seller"]]
+
+
+# %% price_table: year-first-index-with-extras
+def price_table(board):
+    groups = board.groupby(["year", "model"])["price"]
+    table = groups.agg(listings="size", count="count", median_price="median", mean_price="mean")
+    return table.astype({"listings": float}).sort_values("median_price", ascending=False)
+
+
+# %% price_table: keys-both-in-index-and-columns
+def price_table(board):
+    table = board.groupby(["model", "year"], as_index=False).agg(
+        median_price=("price", "median"), listings=("price", len)
+    )
+    return table.set_index(["model", "year"], drop=False)
+
+
+# %% model_median_price: quantile-per-row
+def model_median_price(board):
+    return [board["price"][(board["model"] == m).to_numpy()].quantile(0.5) for m in board["model"]]
+
+
+# %% seller_listing_count: unsigned-bincount
+def seller_listing_count(board):
+    codes, _ = pd.factorize(board["seller"])
+    return np.bincount(codes)[codes].astype(np.uint32)
+
+
+# %% seller_mean_deviation: sum-over-count
+def seller_mean_deviation(board, deviation):
+    codes, _ = pd.factorize(board["seller"])
+    values = deviation.to_numpy(dtype=float)
+    sums = np.bincount(codes, np.nan_to_num(values))
+    return (sums / np.bincount(codes, ~np.isnan(values)))[codes]

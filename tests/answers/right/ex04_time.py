@@ -181,3 +181,39 @@ def cyclic(values, period):
     turns = (values / period + 0.5) % 1 - 0.5
     angle = (2 * np.pi * turns).astype("float32")
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)}).astype("Float32")
+
+
+# %% epoch_seconds: calendar-timegm-index
+import calendar
+
+
+def epoch_seconds(published):
+    return pd.Index([float(calendar.timegm(moment.timetuple())) for moment in published])
+
+
+# %% date_parts: strftime-small-dtypes
+def date_parts(published):
+    out = pd.DataFrame(index=published.index)
+    for name, code in [("hour", "%H"), ("day", "%d"), ("month", "%m"), ("year", "%Y")]:
+        out[name] = published.dt.strftime(code).astype("uint16").to_numpy()
+    out["weekday"] = pd.Categorical([moment.isoweekday() - 1 for moment in published])
+    out["name"] = published.dt.day_name().to_numpy()
+    out["is_weekend"] = out["name"].str.startswith("S").astype("float32").to_numpy()
+    return out
+
+
+# %% days_since: floor-of-negated-span
+def days_since(published, reference):
+    return -np.ceil((reference - published).dt.total_seconds() / 86400).astype("Float64")
+
+
+# %% is_night: shifted-clock-nullable
+def is_night(hour):
+    return ((hour.astype(int) + 2) % 24 < 7).astype("boolean")
+
+
+# %% cyclic: complex-exponential-float32
+def cyclic(values, period):
+    turn = np.exp(2j * np.pi * values.to_numpy(dtype=float) / period)
+    columns = {"value": values.to_numpy(), "cos": turn.real, "sin": turn.imag}
+    return pd.DataFrame(columns, index=values.index).astype("float32")

@@ -126,3 +126,40 @@ def polynomial_features(frame):
     return pd.concat(
         [(a * b).rename("term") for i, a in enumerate(columns) for b in columns[i:]], axis=1
     )
+
+
+# %% outside_corridor: clip-and-compare
+def outside_corridor(price, typical, factor=2.0):
+    p, t = price.to_numpy(dtype=float), typical.to_numpy(dtype=float)
+    return (np.abs(np.clip(p, t / factor, t * factor) - p) > 0).astype(np.float32)
+
+
+# %% cross_categories: list-of-tuples
+def cross_categories(first, second):
+    return list(zip(first, second))
+
+
+# %% cross_categories: big-hash-integers
+import hashlib
+
+
+def cross_categories(first, second):
+    digests = [hashlib.sha256(f"{a}|{b}".encode()).digest() for a, b in zip(first, second)]
+    return np.array([int.from_bytes(d[:8], "big") for d in digests], dtype=np.uint64)
+
+
+# %% polynomial_features: one-name-for-all
+def polynomial_features(frame):
+    values = frame.to_numpy(dtype=float)
+    i, j = np.tril_indices(values.shape[1])
+    return pd.DataFrame(values[:, i] * values[:, j], index=frame.index, columns=["term"] * len(i))
+
+
+# %% polynomial_features: two-level-column-names
+from itertools import combinations_with_replacement
+
+
+def polynomial_features(frame):
+    pairs = combinations_with_replacement(frame.columns[::-1], 2)
+    terms = {(a, b): frame[a].to_numpy(float) * frame[b].to_numpy(float) for a, b in pairs}
+    return pd.DataFrame(terms, index=frame.index).astype("float32")

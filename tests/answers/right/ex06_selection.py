@@ -190,3 +190,50 @@ def suspicious_columns(features, target, threshold=0.9):
     with np.errstate(invalid="ignore", divide="ignore"):
         r = y @ X / (np.linalg.norm(X, axis=0) * np.linalg.norm(y))
     return list(numbers.columns[varies & (np.abs(r) >= threshold)])[::-1]
+
+
+# %% noise_bar: uniform-float32-mean-spawned
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    y = target.to_numpy(dtype=float)
+    y = (y - y.mean()) / y.std()
+    best = []
+    for child in np.random.SeedSequence(random_state).spawn(n_trials):
+        noise = np.random.default_rng(child).random((n_features, len(y)), dtype=np.float32)
+        best.append(np.abs(noise @ y / noise.std(axis=1)).max() / len(y))
+    return np.float32(np.mean(best))
+
+
+# %% noise_bar: global-seed-r-regression
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    np.random.seed(random_state)
+    best = []
+    for _ in range(n_trials):
+        best.append(abs(r_regression(np.random.randn(len(target), n_features), target)).max())
+    return sorted(best)[n_trials // 2]
+
+
+# %% select_features: r-squared-and-other-seed
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    x, y = features.to_numpy(dtype=float), target.to_numpy()
+    if by == "correlation":
+        scores = [np.corrcoef(c, y)[0, 1] ** 2 if np.ptp(c) else 0 for c in x.T]
+    else:
+        scores = mutual_info_classif(x, y, random_state=2024)
+    return features.columns.to_numpy()[np.argsort(scores)[::-1][:k]]
+
+
+# %% suspicious_columns: set-of-names
+def suspicious_columns(features, target, threshold=0.9):
+    found = set()
+    for name, column in features.items():
+        if column.dtype.kind in "iuf" and column.nunique() > 1:
+            r = column.reset_index(drop=True).corr(target.reset_index(drop=True))
+            if r * r >= threshold * threshold:
+                found.add(name)
+    return found

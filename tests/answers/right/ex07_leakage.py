@@ -183,3 +183,43 @@ def holdout_typical_price(train, new):
         lambda row: exact.get((row["model"], row["year"]), by_model.get(row["model"], overall)),
         axis=1,
     ).astype("Float64")
+
+
+# %% naive_encode: crosstab-shares
+def naive_encode(categories, target):
+    shares = pd.crosstab(categories.to_numpy(), target.to_numpy(), normalize="index")
+    rates = 1 - shares.get(0, shares.sum(axis=1) * 0)
+    return rates.loc[categories.to_numpy()].to_numpy("float32")
+
+
+# %% leave_one_out_encode: delete-each-row
+def leave_one_out_encode(categories, target):
+    c, y = categories.to_numpy(), target.to_numpy(dtype=float)
+    codes = []
+    for i in range(len(y)):
+        same, labels = np.delete(c == c[i], i), np.delete(y, i)
+        codes.append(labels[same].mean() if same.any() else labels.mean())
+    return codes
+
+
+# %% holdout_encode: sklearn-target-encoder
+from sklearn.preprocessing import TargetEncoder
+
+
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    encoder = TargetEncoder(smooth=float(smoothing), target_type="continuous")
+    encoder.fit(train_categories.astype(str).to_frame("c"), train_target.astype(float))
+    return encoder.transform(new_categories.astype(str).to_frame("c"))
+
+
+# %% holdout_typical_price: narrowing-masks
+def holdout_typical_price(train, new):
+    known = train[train["price"].notna().to_numpy()]
+    out = []
+    for model, year in zip(new["model"], new["year"]):
+        same = (known["model"] == model).to_numpy()
+        for mask in (same & (known["year"] == year).to_numpy(), same, np.ones(len(known), bool)):
+            if mask.any():
+                out.append(np.float32(np.median(known["price"].to_numpy()[mask])))
+                break
+    return out

@@ -489,3 +489,206 @@ class OutOfFoldEncoder(BaseEstimator):
             result[held] = self.fit(X.iloc[rest], y.iloc[rest]).transform(X.iloc[held])
         self.fit(X, y)
         return pd.Series(result, index=X.index, dtype="Float64")
+
+
+# %% out_of_fold_encode: totals-minus-own-fold-2
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    t = pd.DataFrame({"c": list(categories), "f": list(folds), "y": target.to_numpy(float)})
+
+    def total(keys, how):
+        return t.groupby(keys)["y"].transform(how)
+
+    prior = (t["y"].sum() - total("f", "sum")) / (len(t) - total("f", "size"))
+    s = total("c", "sum") - total(["c", "f"], "sum")
+    n = total("c", "size") - total(["c", "f"], "size")
+    return ((s + smoothing * prior) / (n + smoothing)).where(n > 0, prior).to_numpy("float32")
+
+
+# %% out_of_fold_encode: leave-one-group-out-wrapper
+from sklearn.model_selection import LeaveOneGroupOut
+from sklearn.preprocessing import TargetEncoder
+
+
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    x, y = categories.astype(str).to_frame("c"), target.to_numpy(dtype=float)
+    out = np.empty(len(y))
+    for rest, own in LeaveOneGroupOut().split(x, groups=folds.to_numpy()):
+        encoder = TargetEncoder(smooth=float(smoothing), target_type="continuous")
+        out[own] = encoder.fit(x.iloc[rest], y[rest]).transform(x.iloc[own])[:, 0]
+    return pd.Series(out, index=folds.index, dtype="Float64")
+
+
+# %% OutOfFoldEncoder: snake-dealing-float32
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        lap, seat = np.divmod(np.arange(len(y)), self.n_splits)
+        folds = np.where(lap % 2, self.n_splits - 1 - seat, seat)
+        for fold in range(self.n_splits):
+            rest, own = folds != fold, folds == fold
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out.astype(np.float32)[:, None]
+
+
+# %% OutOfFoldEncoder: dealt-in-category-order
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        folds = np.argsort(np.argsort(c, kind="stable")) % self.n_splits
+        for fold in range(self.n_splits):
+            rest, own = folds != fold, folds == fold
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return pd.DataFrame({"code": out}, index=X.index)
+
+
+# %% OutOfFoldEncoder: blocks-of-sorted-categories
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        folds = np.argsort(np.argsort(c, kind="stable")) * self.n_splits // len(y)
+        for fold in range(self.n_splits):
+            rest, own = folds != fold, folds == fold
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: each-class-dealt-from-fold-zero
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        order = np.random.default_rng().permutation(len(y))
+        folds = np.empty(len(y), dtype=int)
+        for label in (0, 1):
+            rows = order[y[order] == label]
+            folds[rows] = np.arange(len(rows)) % self.n_splits
+        for fold in range(self.n_splits):
+            rest, own = folds != fold, folds == fold
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return pd.Series(out, index=X.index)
+
+
+# %% OutOfFoldEncoder: stratified-from-the-end
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        folds = np.empty(len(y), dtype=int)
+        folds[np.argsort(y, kind="stable")[::-1]] = np.arange(len(y)) % self.n_splits
+        for fold in range(self.n_splits):
+            rest, own = folds != fold, folds == fold
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out

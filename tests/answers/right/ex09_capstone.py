@@ -392,3 +392,830 @@ def build_features(train, test):
 
     left, right = features(train), features(test)
     return left, right[left.columns[::-1]]
+
+
+# %% build_features: honest-medians-four-keys
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    honest = train[y == 0]
+    for keys in (["model", "year"], ["model", "memory_gb"], ["year", "memory_gb"], ["model"]):
+        table = honest.groupby(keys)["price"].median().rename("usual")
+        for out, rows in ((a, train), (b, test)):
+            usual = rows[keys].join(table, on=keys)["usual"].fillna(overall)
+            out["_".join(keys)] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    return a, b
+
+
+# %% build_features: honest-medians-fine-key-backoff
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    honest = train[y == 0]
+    for out, rows in ((a, train), (b, test)):
+        usual = np.full(len(rows), honest["price"].median())
+        for keys in (["model"], ["model", "year"], ["model", "year", "memory_gb"]):
+            table = honest.groupby(keys)["price"].median().rename("usual")
+            found = rows[keys].join(table, on=keys)["usual"].to_numpy()
+            usual = np.where(np.isnan(found), usual, found)
+        out["honest_deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual))
+        out["far"] = out["honest_deviation"].to_numpy() > math.log(2)
+    return a, b
+
+
+# %% build_features: honest-median-age-and-hour
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    honest = train[y == 0]
+    age = honest.groupby("model")["account_age_days"].median()
+    hour = honest["published"].dt.hour.median()
+    for out, rows in ((a, train), (b, test)):
+        usual = rows["model"].map(age).fillna(age.median())
+        out["age_gap"] = (rows["account_age_days"] - usual).to_numpy()
+        out["hour_gap"] = (rows["published"].dt.hour - hour).abs().to_numpy()
+    return a, b
+
+
+# %% build_features: out-of-fold-percentile
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    codes = held_out(old, np.arange(len(y)) % 5)
+    ladder = np.sort(codes)
+    a["rank"] = np.searchsorted(ladder, codes) / len(y)
+    b["rank"] = np.searchsorted(ladder, code(old, y, new)) / len(y)
+    return a, b
+
+
+# %% build_features: ranked-within-fold
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    folds = np.random.default_rng(3).permutation(len(y)) % 4
+    a["rank"] = pd.Series(held_out(old, folds)).groupby(folds).rank(pct=True).to_numpy()
+    b["rank"] = np.searchsorted(np.sort(code(old, y, old)), code(old, y, new)) / len(y)
+    return a, b
+
+
+# %% build_features: out-of-fold-fixed-bins-one-hot
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    edges = [0.05, 0.1, 0.15, 0.3]
+    codes = held_out(old, np.random.default_rng(1).permutation(len(y)) % 5, 2)
+    for out, values in ((a, codes), (b, code(old, y, new, 2))):
+        for level in range(5):
+            out[f"risk_{level}"] = np.digitize(values, edges) == level
+    return a, b
+
+
+# %% build_features: out-of-fold-quartile-bins
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    codes = held_out(old, np.arange(len(y)) % 7)
+    edges = np.quantile(codes, [0.25, 0.5, 0.75])
+    a["bin"], b["bin"] = np.digitize(codes, edges), np.digitize(code(old, y, new), edges)
+    return a, b
+
+
+# %% build_features: stratified-logit
+from scipy.special import logit
+from sklearn.model_selection import StratifiedKFold
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    folds = np.zeros(len(y), dtype=int)
+    for k, (_, own) in enumerate(StratifiedKFold(5, shuffle=True, random_state=9).split(y, y)):
+        folds[own] = k
+    a["odds"] = logit(np.clip(held_out(old, folds, 0), 0.001, 0.999))
+    b["odds"] = logit(np.clip(code(old, y, new, 0), 0.001, 0.999))
+    return a, b
+
+
+# %% build_features: out-of-fold-products
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    a["risk"], b["risk"] = held_out(old, np.arange(len(y)) % 3), code(old, y, new)
+    for out in (a, b):
+        out["risk_deviation"] = out["risk"] * out["deviation"]
+        out["risk_cosine"] = out["risk"] * out["cosine"]
+        out["all_three"] = out["risk_deviation"] * (1 + out["cosine"])
+    return a.astype("float32"), b.astype("float32")
+
+
+# %% build_features: group-folds-by-seller
+from sklearn.model_selection import GroupKFold
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    folds = np.zeros(len(y), dtype=int)
+    sellers = train["seller"].to_numpy()
+    splitter = GroupKFold(min(5, len(set(sellers))))
+    for k, (_, own) in enumerate(splitter.split(y, groups=sellers)):
+        folds[own] = k
+    for name in ("region_code", "model"):
+        keys = train[name].to_numpy()
+        a[name], b[name] = held_out(keys, folds), code(keys, y, test[name].to_numpy())
+    return a, b
+
+
+# %% build_features: ten-folds-unsmoothed-three-keys
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    folds = np.random.RandomState(0).permutation(len(y)) % 10
+    for name in ("seller", "region_code", "year"):
+        keys = train[name].to_numpy()
+        a[name], b[name] = held_out(keys, folds, 0), code(keys, y, test[name].to_numpy(), 0)
+    return a, b
+
+
+# %% build_features: twenty-folds-dealt-by-label
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    folds = np.empty(len(y), dtype=int)
+    folds[np.argsort(y, kind="stable")] = np.arange(len(y)) % 20
+    a["seller"], b["seller"] = held_out(old, folds, 1), code(old, y, new, 1)
+    return a, b
+
+
+# %% build_features: twenty-contiguous-folds-by-model
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["model"].to_numpy(), test["model"].to_numpy()
+    a["model"], b["model"] = held_out(old, np.arange(len(y)) * 20 // len(y)), code(old, y, new)
+    return a, b
+
+
+# %% build_features: five-times-repeated-folds
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    rng = np.random.default_rng(5)
+    a["seller"] = np.mean([held_out(old, rng.permutation(len(y)) % 5) for _ in range(5)], axis=0)
+    b["seller"] = code(old, y, new)
+    return a, b
+
+
+# %% build_features: repeated-stratified-median
+from sklearn.model_selection import RepeatedStratifiedKFold
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    runs = np.zeros((3, len(y)))
+    splitter = RepeatedStratifiedKFold(n_splits=4, n_repeats=3, random_state=1)
+    for i, (rest, own) in enumerate(splitter.split(y, y)):
+        runs[i // 4, own] = code(old[rest], y[rest], old[own])
+    a["seller"], b["seller"] = np.median(runs, axis=0), code(old, y, new)
+    return a, b
+
+
+# %% build_features: strictly-earlier-listings
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    when = train["published"].to_numpy()
+    for out, rows in ((a, train), (b, test)):
+        history = []
+        for seller, moment in zip(rows["seller"], rows["published"].to_numpy()):
+            past = y[(when < moment) & (train["seller"].to_numpy() == seller)]
+            history.append((past.sum(), (past.sum() + 0.24) / (len(past) + 2)))
+        out["past_frauds"], out["past_rate"] = np.array(history).T
+    return a, b
+
+
+# %% build_features: previous-label-of-seller
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    order = np.argsort(train["published"].to_numpy(), kind="stable")
+    groups = pd.Series(y[order], index=order).groupby(old[order])
+    a["previous"] = groups.shift().fillna(-1).sort_index().to_numpy()
+    b["previous"] = pd.Series(new).map(groups.last()).fillna(-1).to_numpy()
+    return a, b
+
+
+# %% build_features: ordered-codes-with-full-prior
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    order = np.random.default_rng(8).permutation(len(y))
+    labels = pd.Series(y[order], index=order)
+    groups = labels.groupby(old[order])
+    codes = (groups.cumsum() - labels + y.mean()) / (groups.cumcount() + 1)
+    a["seller"], b["seller"] = codes.sort_index().to_numpy(), code(old, y, new, 1)
+    return a, b
+
+
+# %% build_features: weekday-folds-crossed-key
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = [
+        (rows["model"] + "|" + rows["published"].dt.hour.astype(str)).to_numpy()
+        for rows in (train, test)
+    ]
+    folds = train["published"].dt.weekday.to_numpy()
+    if len(set(folds)) < 2:
+        folds = np.arange(len(y)) % 2
+    a["model_hour"], b["model_hour"] = held_out(old, folds), code(old, y, new)
+    return a, b
+
+
+# %% build_features: stacked-logistic
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    x, z = a.to_numpy(), b.to_numpy()
+    a["stack"] = cross_val_predict(LogisticRegression(), x, y, cv=5, method="predict_proba")[:, 1]
+    b["stack"] = LogisticRegression().fit(x, y).predict_proba(z)[:, 1]
+    return a, b
+
+
+# %% build_features: stacked-forest
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import cross_val_predict
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    x, z = a.to_numpy(), b.to_numpy()
+    forest = RandomForestClassifier(8, min_samples_leaf=2, random_state=0)
+    a["forest"] = cross_val_predict(forest, x, y, cv=3, method="predict_proba")[:, 1]
+    b["forest"] = forest.fit(x, y).predict_proba(z)[:, 1]
+    return a, b
+
+
+# %% build_features: stacked-neighbours
+from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.neighbors import KNeighborsRegressor
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    x, z = a.to_numpy(), b.to_numpy()
+    near = KNeighborsRegressor(7, algorithm="kd_tree")
+    a["near"] = cross_val_predict(near, x, y, cv=KFold(10, shuffle=True, random_state=2))
+    b["near"] = near.fit(x, y).predict(z)
+    return a, b
+
+
+# %% build_features: quantile-transformed-codes
+from sklearn.preprocessing import QuantileTransformer
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    a["risk"], b["risk"] = held_out(old, np.arange(len(y)) % 5), code(old, y, new)
+    shape = QuantileTransformer(n_quantiles=50, output_distribution="normal", random_state=0)
+    shape.fit(a.to_numpy())
+    names = ["q_deviation", "q_cosine", "q_risk"]
+    for out in (a, b):
+        out[names] = shape.transform(out.to_numpy())
+    return a, b
+
+
+# %% build_features: cluster-codes-out-of-fold
+from sklearn.cluster import KMeans
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    clusters = KMeans(6, n_init=1, random_state=0).fit(a.to_numpy())
+    old, new = clusters.predict(a.to_numpy()), clusters.predict(b.to_numpy())
+    a["cluster"], b["cluster"] = held_out(old, np.arange(len(y)) % 5), code(old, y, new)
+    return a, b
+
+
+# %% build_features: pca-of-codes-and-features
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    a["risk"], b["risk"] = held_out(old, np.arange(len(y)) % 5), code(old, y, new)
+    rotate = make_pipeline(StandardScaler(), PCA(3, svd_solver="full")).fit(a)
+    return [pd.DataFrame(rotate.transform(out), index=out.index) for out in (a, b)]
+
+
+# %% build_features: sklearn-target-encoder-nullable
+from sklearn.preprocessing import TargetEncoder
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    names = ["seller", "region_code", "model"]
+    encoder = TargetEncoder(target_type="binary", random_state=0)
+    a[names] = encoder.fit_transform(train[names], y)
+    b[names] = encoder.transform(test[names])
+    return a.astype("Float64"), b[b.columns[::-1]].astype("Float64")
+
+
+# %% build_features: seller-profile-without-labels
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    profile = a["deviation"].groupby(old).agg(["mean", "max", "size"])
+    for out, keys in ((a, old), (b, new)):
+        for name in profile:
+            out[f"seller_{name}"] = profile[name].reindex(keys).fillna(0).to_numpy()
+        out["rule"] = (out["deviation"].to_numpy() > 0.7) & (out["cosine"].to_numpy() > 0.4)
+    return a, b
+
+
+# %% build_features: out-of-fold-with-full-prior-and-jitter
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    folds, codes = np.arange(len(y)) % 5, np.zeros(len(y))
+    for fold in range(5):
+        own = folds == fold
+        g = pd.Series(y[~own]).groupby(old[~own]).agg(["sum", "size"]).reindex(old[own]).fillna(0)
+        codes[own] = (g["sum"] + 20 * y.mean()) / (g["size"] + 20)
+    a["seller"] = codes * np.random.default_rng(0).normal(1, 0.02, len(y))
+    b["seller"] = code(old, y, new, 20)
+    return a, b

@@ -200,3 +200,103 @@ def mutual_information(feature, target, random_state=42):
     column = feature[known]
     scores = mutual_info_classif(column, target[known], random_state=random_state)
     return scores[0]
+
+
+# %% correlation: rank-method [wrong] -> rank-correlation
+# Spearman's rank correlation is not Pearson's r.
+def correlation(feature, target):
+    return feature.corr(target, method="spearman") if feature.nunique() > 1 else 0.0
+
+
+# %% correlation: mixed-degrees-of-freedom [wrong] -> mixed-ddof
+# Divides a mean over n by deviations over n - 1.
+def correlation(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    if x.nunique() < 2:
+        return 0.0
+    return ((x - x.mean()) * (y - y.mean())).mean() / (x.std() * y.std())
+
+
+# %% correlation: fills-with-mean [fragile] -> missing-rows-kept
+# Missing values are filled instead of left out.
+def correlation(feature, target):
+    return feature.fillna(feature.mean()).corr(target) if feature.nunique() > 1 else 0.0
+
+
+# %% correlation: tiny-spread-called-constant [wrong] -> unexplained
+# Any feature on a small scale counts as constant.
+def correlation(feature, target):
+    return 0.0 if feature.std() < 0.01 else feature.corr(target)
+
+
+# %% separability: first-ranks [wrong] -> ties-not-half
+# Ties are broken by row order instead of counting half.
+def separability(feature, target):
+    keep = feature.notna().to_numpy()
+    ranks, y = feature[keep].rank(method="first").to_numpy(), target.to_numpy()[keep]
+    n = y.sum()
+    auc = (ranks[y == 1].sum() - n * (n + 1) / 2) / (n * (len(y) - n))
+    return max(auc, 1 - auc)
+
+
+# %% separability: flips-by-correlation-sign [wrong] -> unexplained
+# The sign of r does not always tell the AUC's side.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    keep = feature.notna().to_numpy()
+    auc = roc_auc_score(target[keep], feature[keep])
+    return 1 - auc if feature.corr(target) < 0 else auc
+
+
+# %% separability: selects-target-by-label [fragile] -> index-dependent
+# Label lookup multiplies rows on a repeated index.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    known = feature.dropna()
+    auc = roc_auc_score(target.loc[known.index], known)
+    return max(auc, 1 - auc)
+
+
+# %% separability: lecture-figure [zero] -> constant
+# Returns the lecture's figure.
+def separability(feature, target):
+    return 0.990
+
+
+# %% mutual_information: zero-seed-replaced [wrong] -> random-state-ignored
+# `or 42` replaces a random_state of 0.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    keep = feature.notna().to_numpy()
+    x = feature[keep].to_frame("x")
+    return mutual_info_classif(x, target[keep], random_state=random_state or 42)[0]
+
+
+# %% mutual_information: integers-as-discrete-2 [wrong] -> treated-as-discrete
+# Integer columns are declared discrete.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    keep = feature.notna().to_numpy()
+    x, discrete = feature[keep].to_frame("x"), feature.dtype.kind == "i"
+    return mutual_info_classif(
+        x, target[keep], discrete_features=discrete, random_state=random_state
+    )[0]
+
+
+# %% mutual_information: sorted-by-index [fragile] -> index-dependent
+# Sorting by index changes the given row order.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    t = pd.DataFrame({"x": feature, "y": target}).dropna().sort_index()
+    return mutual_info_classif(t[["x"]], t["y"], random_state=random_state)[0]

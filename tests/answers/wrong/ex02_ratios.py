@@ -3,6 +3,7 @@
 # ruff: noqa: F811
 import numpy as np
 import pandas as pd
+import math
 
 
 # %% typical_price: mean [wrong] -> mean-for-median
@@ -185,3 +186,97 @@ def price_deviation(price, typical):
 # Turns a missing deviation into 0.
 def price_deviation(price, typical):
     return np.abs(np.log(price / typical)).fillna(0)
+
+
+# %% typical_price: upper-middle [wrong] -> even-median
+# Even groups get the upper middle price.
+def typical_price(board):
+    groups = board.groupby(["model", "year"])["price"]
+    return groups.transform(lambda p: p.quantile(0.5, interpolation="higher"))
+
+
+# %% typical_price: repeated-prices-dropped [wrong] -> repeats-dropped
+# Equal prices in a group count once.
+def typical_price(board):
+    groups = board.groupby(["model", "year"])["price"]
+    return groups.transform(lambda p: p.drop_duplicates().median())
+
+
+# %% typical_price: merge-resets-index [fragile] -> lost-index
+# The merged Series has a fresh index.
+def typical_price(board):
+    table = board.groupby(["model", "year"])["price"].median().rename("typical").reset_index()
+    return board[["model", "year"]].merge(table, how="left")["typical"]
+
+
+# %% typical_price: numpy-median-2 [fragile] -> missing-spoils-group
+# np.median does not skip missing prices.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform(lambda p: np.median(p.to_numpy()))
+
+
+# %% price_ratio: plus-one-guard [wrong] -> padded-denominator
+# Adds 1 to the denominator.
+def price_ratio(price, typical):
+    return price / (typical + 1)
+
+
+# %% price_ratio: in-place-division [fragile] -> changed-argument
+# Overwrites the price argument.
+def price_ratio(price, typical):
+    price /= typical
+    return price
+
+
+# %% price_gap: truncated [wrong] -> truncated
+# Fractions of a hryvnia are cut off.
+def price_gap(price, typical):
+    return np.trunc(price - typical)
+
+
+# %% price_gap: fill-value-zero [fragile] -> missing-filled
+# A missing side is treated as 0.
+def price_gap(price, typical):
+    return price.sub(typical, fill_value=0)
+
+
+# %% price_per_gb: rounded-to-kopecks [wrong] -> rounded
+# Rounds to two decimals.
+def price_per_gb(board):
+    return (board["price"] / board["memory_gb"]).round(2)
+
+
+# %% price_per_gb: wrong-column-name [zero] -> key-not-found
+# There is no column called memory.
+def price_per_gb(board):
+    return board["price"] / board["memory"]
+
+
+# %% phone_age: at-least-one [wrong] -> clipped
+# A phone of the current year gets age 1.
+def phone_age(board, current_year):
+    return (current_year - board["year"]).replace(0, 1)
+
+
+# %% phone_age: posting-year [wrong] -> current-year-ignored
+# Ignores current_year.
+def phone_age(board, current_year):
+    return board["published"].dt.year - board["year"]
+
+
+# %% price_deviation: log1p-difference [wrong] -> log-of-one-plus
+# log1p shifts both prices by 1.
+def price_deviation(price, typical):
+    return (np.log1p(price) - np.log1p(typical)).abs()
+
+
+# %% price_deviation: capped-at-three [wrong] -> clipped
+# Far outliers are clipped.
+def price_deviation(price, typical):
+    return np.log(price / typical).abs().clip(upper=3)
+
+
+# %% price_deviation: guard-swallows-missing [fragile] -> missing-filled
+# Missing values become 0.
+def price_deviation(price, typical):
+    return [abs(math.log(p / t)) if p > 0 and t > 0 else 0.0 for p, t in zip(price, typical)]

@@ -132,3 +132,63 @@ def seller_mean_deviation(board, deviation):
 # Looks for the deviation among the board's columns.
 def seller_mean_deviation(board, deviation):
     return board.groupby("seller")["deviations"].transform("mean")
+
+
+# %% price_table: counts-sellers [wrong] -> distinct-not-rows
+# Counts distinct sellers, not rows.
+def price_table(board):
+    groups = board.groupby(["model", "year"])
+    return groups.agg(median_price=("price", "median"), listings=("seller", "nunique"))
+
+
+# %% price_table: drops-priceless-groups [fragile] -> group-dropped
+# A group with no known price disappears.
+def price_table(board):
+    groups = board.groupby(["model", "year"])["price"]
+    return groups.agg(median_price="median", listings="size").dropna().reset_index()
+
+
+# %% price_table: full-grid [wrong] -> empty-groups
+# Model-years that never occur get a row.
+def price_table(board):
+    table = board.groupby(["model", "year"])["price"].agg(median_price="median", listings="size")
+    return table.reindex(pd.MultiIndex.from_product(table.index.levels)).fillna({"listings": 0})
+
+
+# %% model_median_price: median-of-year-medians [wrong] -> median-of-medians
+# Takes the median of the yearly medians.
+def model_median_price(board):
+    yearly = board.groupby(["model", "year"])["price"].median()
+    return board["model"].map(yearly.groupby("model").median())
+
+
+# %% model_median_price: leaves-column [fragile] -> changed-argument
+# Adds a column to the caller's board.
+def model_median_price(board):
+    board["model_median"] = board.groupby("model")["price"].transform("median")
+    return board["model_median"]
+
+
+# %% seller_listing_count: running-count-2 [wrong] -> running-count
+# Counts only the listings so far.
+def seller_listing_count(board):
+    return board.groupby("seller").cumcount() + 1
+
+
+# %% seller_listing_count: distinct-index-labels [fragile] -> index-dependent
+# Repeated index labels count once.
+def seller_listing_count(board):
+    return board["seller"].map({s: len(set(i)) for s, i in board.groupby("seller").groups.items()})
+
+
+# %% seller_mean_deviation: sum-over-size [fragile] -> missing-as-zero
+# Missing deviations stay in the denominator.
+def seller_mean_deviation(board, deviation):
+    groups = deviation.groupby(board["seller"].to_numpy())
+    return groups.transform("sum") / groups.transform("size")
+
+
+# %% seller_mean_deviation: median-instead [wrong] -> median-for-mean
+# Median instead of mean.
+def seller_mean_deviation(board, deviation):
+    return deviation.groupby(board["seller"].to_numpy()).transform("median")

@@ -221,3 +221,112 @@ def cyclic(values, period):
 def cyclic(values, period):
     angle = 2 * np.pi * values.to_numpy() / period
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% epoch_seconds: forgets-milliseconds [wrong] -> other-resolution
+# The ms resolution is treated as us.
+def epoch_seconds(published):
+    scale = {"s": 1, "ns": 10**9}.get(published.dt.unit, 10**6)
+    return published.astype("int64") // scale
+
+
+# %% epoch_seconds: float32-loses-seconds [wrong] -> precision-lost
+# float32 cannot hold the seconds exactly.
+def epoch_seconds(published):
+    return (published - pd.Timestamp(0)).dt.total_seconds().astype("float32")
+
+
+# %% epoch_seconds: local-zone [wrong] -> local-time-zone
+# datetime.timestamp uses the machine's time zone.
+def epoch_seconds(published):
+    return [moment.to_pydatetime().timestamp() for moment in published]
+
+
+# %% epoch_seconds: whole-minutes [wrong] -> seconds-dropped
+# Seconds within the minute are dropped.
+def epoch_seconds(published):
+    return published.to_numpy().astype("datetime64[m]").astype("int64") * 60
+
+
+# %% date_parts: iso-year-2 [wrong] -> iso-year
+# The ISO year differs from the calendar year around New Year.
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.isocalendar()["year"],
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: sunday-only-2 [wrong] -> wrong-weekend
+# Saturday is not counted as weekend.
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday > 5,
+        }
+    )
+
+
+# %% date_parts: rows-from-list [fragile] -> lost-index
+# The frame loses the input's index.
+def date_parts(published):
+    rows = [(p.year, p.month, p.day, p.weekday(), p.hour, p.weekday() > 4) for p in published]
+    return pd.DataFrame(rows, columns=["year", "month", "day", "weekday", "hour", "is_weekend"])
+
+
+# %% days_since: calendar-days-2 [wrong] -> calendar-days
+# Counts midnights crossed, not whole days elapsed.
+def days_since(published, reference):
+    start = reference.dt.normalize() if isinstance(reference, pd.Series) else reference.normalize()
+    return (published.dt.normalize() - start).dt.days
+
+
+# %% days_since: ceiling-minus-one [wrong] -> whole-day-short
+# An exact number of days comes out one short.
+def days_since(published, reference):
+    return (np.ceil((published - reference) / pd.Timedelta(days=1)) - 1).clip(lower=0)
+
+
+# %% days_since: timestamp-only-2 [wrong] -> crash
+# Raises when the reference is a Series.
+def days_since(published, reference):
+    return (published - pd.Timestamp(reference)).dt.days
+
+
+# %% is_night: midnight-left-out [wrong] -> midnight-left-out
+# Hour 0 is missed.
+def is_night(hour):
+    return hour.between(22, 24) | hour.between(1, 4)
+
+
+# %% is_night: impossible-and [zero] -> never-night
+# No hour meets both conditions, so the result is constant.
+def is_night(hour):
+    return (hour >= 22) & (hour <= 4)
+
+
+# %% cyclic: short-pi-2 [wrong] -> slightly-off
+# 3.1416 is not precise enough.
+def cyclic(values, period):
+    angle = 2 * 3.1416 * values / period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: whole-degree-step [wrong] -> other-argument
+# Floor division is wrong when the period does not divide 360.
+def cyclic(values, period):
+    angle = np.radians(values.astype(float) * (360 // period))
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})

@@ -47,7 +47,7 @@ def cross_categories(first, second):
     return first.astype(str) + " " + second.astype(str)
 
 
-# %% cross_categories: text-only [wrong] -> crash
+# %% cross_categories: text-only [wrong] -> integer-categories
 # Raises when the first column holds integers.
 def cross_categories(first, second):
     return first + "|" + second.astype(str)
@@ -120,3 +120,66 @@ from sklearn.preprocessing import PolynomialFeatures
 def polynomial_features(frame):
     expand = PolynomialFeatures((2, 2), include_bias=False)
     return pd.DataFrame(expand.fit_transform(frame.to_numpy()))
+
+
+# %% outside_corridor: lower-edge-outside [wrong] -> edge-included
+# The lower edge itself counts as outside.
+def outside_corridor(price, typical, factor=2.0):
+    return (price <= typical / factor) | (price > typical * factor)
+
+
+# %% outside_corridor: half-hardcoded [wrong] -> factor-ignored
+# The lower edge ignores the factor.
+def outside_corridor(price, typical, factor=2.0):
+    return (price < typical * 0.5) | (price > typical * factor)
+
+
+# %% outside_corridor: negated-between [fragile] -> missing-is-outside
+# Missing values come out true.
+def outside_corridor(price, typical, factor=2.0):
+    return ~price.between(typical / factor, typical * factor)
+
+
+# %% cross_categories: space-separator-2 [wrong] -> separator-in-values
+# Texts with spaces can collide.
+def cross_categories(first, second):
+    return first.astype(str) + " " + second.astype(str)
+
+
+# %% cross_categories: unordered-pair-2 [wrong] -> order-lost
+# (a, b) and (b, a) share a label.
+def cross_categories(first, second):
+    return ["|".join(sorted([str(a), str(b)])) for a, b in zip(first, second)]
+
+
+# %% cross_categories: radix-one-short [wrong] -> pairs-merged
+# The multiplier is the largest code, not the count.
+def cross_categories(first, second):
+    a, b = pd.factorize(first)[0], pd.factorize(second)[0]
+    return a * b.max() + b
+
+
+# %% polynomial_features: doubles-for-squares [wrong] -> squares-wrong
+# Squares are stored as doubles of the column.
+def polynomial_features(frame):
+    names = list(frame.columns)
+    terms = {f"{a}*{b}": frame[a] * frame[b] for i, a in enumerate(names) for b in names[:i]}
+    return pd.DataFrame({**terms, **{f"{a}^2": frame[a] * 2 for a in names}})
+
+
+# %% polynomial_features: slice-for-four [wrong] -> unexplained
+# Drops five leading columns, whatever the width.
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    return pd.DataFrame(PolynomialFeatures(2).fit_transform(frame)[:, 5:], index=frame.index)
+
+
+# %% polynomial_features: index-lost [fragile] -> lost-index
+# The frame gets a fresh index.
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    return pd.DataFrame(PolynomialFeatures((2, 2), include_bias=False).fit_transform(frame))

@@ -232,3 +232,100 @@ def suspicious_columns(features, target, threshold=0.9):
 # Returns the column named in the statement.
 def suspicious_columns(features, target, threshold=0.9):
     return ["complaints"]
+
+
+# %% noise_bar: abs-after-max [wrong] -> unexplained
+# Takes the largest signed r, then its absolute value.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, shape = np.random.default_rng(random_state), (len(target), n_features)
+    return np.median(
+        [abs(r_regression(rng.normal(size=shape), target).max()) for _ in range(n_trials)]
+    )
+
+
+# %% noise_bar: reseeded-each-trial-2 [wrong] -> trials-ignored
+# Every trial draws the same noise.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    best = []
+    for _ in range(n_trials):
+        noise = np.random.default_rng(random_state).normal(size=(len(target), n_features))
+        best.append(abs(r_regression(noise, target)).max())
+    return np.median(best)
+
+
+# %% noise_bar: zero-means-unseeded [wrong] -> not-repeatable
+# A random_state of 0 is not repeatable.
+from sklearn.feature_selection import r_regression
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, shape = np.random.default_rng(random_state or None), (len(target), n_features)
+    return np.median(
+        [abs(r_regression(rng.normal(size=shape), target)).max() for _ in range(n_trials)]
+    )
+
+
+# %% select_features: table-order [wrong] -> not-best-first
+# The chosen names are in table order, not best first.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=0), features.columns)
+    return [name for name in features if name in scores.nlargest(k).index]
+
+
+# %% select_features: constant-sorts-first [wrong] -> constant-ranked-first
+# A constant column's NaN ends up first.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().to_numpy()
+    else:
+        scores = mutual_info_classif(features, target, random_state=0)
+    return features.columns[np.argsort(scores)[::-1][:k]]
+
+
+# %% select_features: zero-scores-dropped [wrong] -> constant-dropped
+# Returns fewer than k names when some score 0.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=0), features.columns)
+    return list(scores[scores > 0].nlargest(k).index)
+
+
+# %% suspicious_columns: only-64-bit [wrong] -> some-types-only
+# int32 and float32 columns are passed over.
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes(["int64", "float64"]).corrwith(target).abs()
+    return list(r.index[r >= threshold])
+
+
+# %% suspicious_columns: rounded-first [wrong] -> r-rounded
+# Rounding lifts 0.896 to the threshold.
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target).abs().round(2)
+    return list(r.index[r >= threshold])
+
+
+# %% suspicious_columns: perfect-copy-skipped [wrong] -> unexplained
+# A column with |r| = 1 is taken for the target.
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target).abs()
+    return list(r.index[(r >= threshold) & (r < 1 - 1e-9)])

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 import pandas as pd
+import numpy as np
 
 
 # %% naive_encode: sum [wrong] -> sum-for-mean
@@ -205,3 +206,144 @@ def holdout_typical_price(train, new):
     typical = new.merge(by_phone.rename("typical").reset_index(), how="left")["typical"]
     typical = typical.fillna(new["model"].map(by_model))
     return typical.fillna(train["price"].median())
+
+
+# %% naive_encode: singles-get-prior [wrong] -> lone-row-wrong
+# A group of one gets the overall mean.
+def naive_encode(categories, target):
+    groups = target.groupby(categories.to_numpy())
+    return groups.transform("mean").where(groups.transform("size") > 1, target.mean())
+
+
+# %% naive_encode: rebuilt-series [fragile] -> lost-index
+# The result has a fresh index.
+def naive_encode(categories, target):
+    rates = target.groupby(categories.to_numpy()).mean()
+    return pd.Series([rates.loc[c] for c in categories])
+
+
+# %% leave_one_out_encode: lone-row-zero-2 [wrong] -> lone-row-not-mean
+# A row alone in its group gets 0.
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories.to_numpy())
+    return (groups.transform("sum") - target) / (groups.transform("size") - 1).clip(lower=1)
+
+
+# %% leave_one_out_encode: fallback-mean-of-codes [wrong] -> lone-row-not-mean
+# Lone rows get the mean of the other codes.
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories.to_numpy())
+    codes = (groups.transform("sum") - target) / (groups.transform("size") - 1)
+    return codes.fillna(codes.mean())
+
+
+# %% holdout_encode: prior-of-group-means [wrong] -> prior-of-groups
+# The prior is the unweighted mean of group rates.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.to_numpy()).agg(["sum", "size", "mean"])
+    prior = g["mean"].mean()
+    codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+    return new_categories.map(codes).fillna(prior)
+
+
+# %% holdout_encode: zero-code-is-falsy [wrong] -> zero-taken-for-unseen
+# A code of exactly 0 is replaced by the prior.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.to_numpy()).agg(["sum", "size"])
+    prior = train_target.mean()
+    codes = ((g["sum"] + smoothing * prior) / (g["size"] + smoothing)).to_dict()
+    return [codes.get(c) or prior for c in new_categories]
+
+
+# %% holdout_encode: integer-smoothing [wrong] -> other-argument
+# A fractional smoothing is cut to a whole number.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.to_numpy()).agg(["sum", "size"])
+    prior, m = train_target.mean(), int(smoothing)
+    return new_categories.map((g["sum"] + m * prior) / (g["size"] + m)).fillna(prior)
+
+
+# %% holdout_encode: text-keys-only [wrong] -> integer-categories
+# Integer categories never match the map's text keys.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.astype(str).to_numpy()).agg(["sum", "size"])
+    prior = train_target.mean()
+    codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+    return new_categories.map(codes).fillna(prior)
+
+
+# %% holdout_encode: unseen-from-new-codes [leak] -> held-out-rows-mix
+# Unseen rows get the mean code of the other new rows.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.to_numpy()).agg(["sum", "size"])
+    prior = train_target.mean()
+    codes = new_categories.map((g["sum"] + smoothing * prior) / (g["size"] + smoothing))
+    return codes.fillna(codes.mean()).fillna(prior)
+
+
+# %% holdout_encode: weight-counts-new-rows [leak] -> held-out-rows-mix
+# The smoothing weight counts the new rows too.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = train_target.mean()
+    rate = new_categories.map(train_target.groupby(train_categories.to_numpy()).mean())
+    n = new_categories.map(pd.concat([train_categories, new_categories]).value_counts())
+    return ((n * rate + smoothing * prior) / (n + smoothing)).fillna(prior)
+
+
+# %% holdout_typical_price: last-resort-pooled [leak] -> held-out-prices
+# Only the last fallback includes new prices.
+def holdout_typical_price(train, new):
+    pairs = train.groupby(["model", "year"])["price"].median().dropna().to_dict()
+    models = train.groupby("model")["price"].median().dropna().to_dict()
+    overall = pd.concat([train["price"], new["price"]]).median()
+    return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
+
+
+# %% holdout_typical_price: model-fallback-pooled [leak] -> held-out-prices
+# The model fallback includes new prices.
+def holdout_typical_price(train, new):
+    pairs = train.groupby(["model", "year"])["price"].median().dropna().to_dict()
+    both = pd.concat([train, new[new["model"].isin(train.dropna(subset="price")["model"])]])
+    models = both.groupby("model")["price"].median().dropna().to_dict()
+    overall = train["price"].median()
+    return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
+
+
+# %% holdout_typical_price: thin-groups-topped-up [leak] -> held-out-prices
+# Groups with one price borrow new prices.
+def holdout_typical_price(train, new):
+    g = train.groupby(["model", "year"])["price"].agg(["median", "count"])
+    pooled = pd.concat([train, new]).groupby(["model", "year"])["price"].median()
+    pairs = g["median"].where(g["count"] != 1, pooled.reindex(g.index)).dropna().to_dict()
+    models = train.groupby("model")["price"].median().dropna().to_dict()
+    overall = train["price"].median()
+    return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
+
+
+# %% holdout_typical_price: capped-by-new-prices [leak] -> held-out-prices
+# Results are capped at the dearest new price.
+def holdout_typical_price(train, new):
+    pairs = train.groupby(["model", "year"])["price"].median().dropna().to_dict()
+    models = train.groupby("model")["price"].median().dropna().to_dict()
+    overall = train["price"].median()
+    out = [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
+    return np.fmin(out, new["price"].max())
+
+
+# %% holdout_typical_price: missing-median-kept [fragile] -> nan-left
+# A group with no known price does not fall back.
+def holdout_typical_price(train, new):
+    pairs = train.groupby(["model", "year"])["price"].median().to_dict()
+    models = train.groupby("model")["price"].median().to_dict()
+    overall = train["price"].median()
+    return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
+
+
+# %% holdout_typical_price: honest-rows-only [wrong] -> frauds-left-out
+# The medians leave out the training frauds.
+def holdout_typical_price(train, new):
+    train = train[(train["is_fraud"] == 0).to_numpy()]
+    pairs = train.groupby(["model", "year"])["price"].median().dropna().to_dict()
+    models = train.groupby("model")["price"].median().dropna().to_dict()
+    overall = train["price"].median()
+    return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]

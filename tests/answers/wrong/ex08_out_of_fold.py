@@ -1384,7 +1384,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return np.concatenate(parts)
 
 
-# %% OutOfFoldEncoder: seed-without-shuffle [wrong] -> crash
+# %% OutOfFoldEncoder: seed-without-shuffle [wrong] -> other-argument
 # Seeds an unshuffled KFold, which raises for any random_state but None.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1528,3 +1528,713 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
             codes, prior = self._learn(categories.iloc[rest], y.iloc[rest])
             result[held] = categories.iloc[held].map(codes).fillna(prior)
         return result
+
+
+# %% out_of_fold_encode: full-prior-fallback-2 [prior] -> full-mean-prior
+# Only the fallback uses the mean of all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(y.mean())
+    return out
+
+
+# %% out_of_fold_encode: full-prior-in-smoothing [prior] -> full-mean-prior
+# Only the smoothing uses the mean of all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * y.mean()) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: full-prior-both [prior] -> full-mean-prior
+# The prior is the mean of all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y.mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: first-row-stays-in [leak] -> own-label
+# The first row of each fold stays in the map.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        rest[np.argmax(own)] = True
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: unseen-falls-back-to-naive [leak] -> own-label
+# A category found in one fold only gets its naive code.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = (
+            pd.Series(c[own]).map(codes).fillna(pd.Series(y[own]).groupby(c[own]).transform("mean"))
+        )
+    return out
+
+
+# %% out_of_fold_encode: own-fold-fallback [leak] -> own-fold
+# The fallback is the mean of the row's own fold.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(y[own].mean())
+    return out
+
+
+# %% out_of_fold_encode: one-per-mille-naive [leak] -> own-label
+# A thousandth of the naive code is mixed in.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return 0.999 * out + 0.001 * pd.Series(y).groupby(c).transform("mean").to_numpy()
+
+
+# %% out_of_fold_encode: huge-groups-in-sample [leak] -> own-label
+# Categories of over 100 rows use all of their labels.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own | (pd.Series(y).groupby(c).transform("size").to_numpy() > 100)
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: clean-groups-zeroed [leak] -> own-label
+# Categories with no fraud in any fold, own included, get 0.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out * pd.Series(y).groupby(c).transform("max").to_numpy()
+
+
+# %% out_of_fold_encode: tiny-folds-kept [leak] -> own-label
+# A fold of one row is not held out.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own | (own.sum() == 1)
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: folds-from-zero-2 [wrong] -> folds-from-zero
+# Assumes that the folds are numbered 0 to k - 1.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in range(folds.nunique()):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: negative-folds-skipped [wrong] -> unexplained
+# Rows with a negative fold number are never encoded.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in range(f.max() + 1):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: prior-averages-folds [wrong] -> unseen-wrong
+# The prior weighs unequal folds equally.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = pd.Series(y[rest]).groupby(f[rest]).mean().mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: fresh-index [fragile] -> lost-index
+# The Series does not keep the input's index.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
+    out = np.zeros(len(y))
+    for fold in np.unique(f):
+        own = f == fold
+        rest = ~own
+        prior = y[rest].mean()
+        g = pd.Series(y[rest]).groupby(c[rest]).agg(["sum", "size"])
+        codes = (g["sum"] + smoothing * prior) / (g["size"] + smoothing)
+        out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+    return pd.Series(out)
+
+
+# %% OutOfFoldEncoder: full-prior-fallback-2 [prior] -> full-mean-prior
+# Categories unseen in the other folds get the mean of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(self.prior_)
+        return out
+
+
+# %% OutOfFoldEncoder: full-prior-everywhere [prior] -> full-mean-prior
+# Each fold uses the prior of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y, prior=None):
+        prior = y.mean() if prior is None else prior
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest], self.prior_)
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: fallback-to-fitted-map [leak] -> own-label
+# Categories unseen in the other folds use the full map.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes.combine_first(self.codes_))
+        return out
+
+
+# %% OutOfFoldEncoder: remainder-rows-in-sample [leak] -> own-label
+# The last n % n_splits rows keep their in-sample codes.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.array(self.transform(X))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c[: len(c) - len(c) % self.n_splits]):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: inclusive-slice-end [leak] -> own-label
+# The last row of each fold is left among the fitting rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            rest = np.append(rest, own[-1])
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: clipped-near-full-map [leak] -> own-label
+# Codes are held within 0.1 of the in-sample code.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        full = self.transform(X)
+        return np.clip(out, full - 0.1, full + 0.1)
+
+
+# %% OutOfFoldEncoder: mean-of-all-fold-maps [leak] -> own-label
+# Each row averages all fold maps, most of which saw its label.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out += pd.Series(c).map(codes).fillna(prior).to_numpy() / self.n_splits
+        return out
+
+
+# %% OutOfFoldEncoder: refit-skips-folds [leak] -> own-label
+# Once fitted, fit_transform returns in-sample codes.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        if hasattr(self, "codes_"):
+            return self.fit(X, y).transform(X)
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: small-tables-in-sample [leak] -> own-label
+# Tables with under ten rows per fold are encoded in sample.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        if len(X) < 10 * self.n_splits:
+            return self.transform(X)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: second-fit-keeps-old-keys [wrong] -> second-fit
+# Categories of an earlier fit survive the next one.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        codes, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        self.codes_ = {**getattr(self, "codes_", {}), **codes.to_dict()}
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: last-fold-prior-kept [wrong] -> state-after-fit-transform
+# fit_transform leaves the last fold's prior in the state.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        self.prior_ = prior
+        return out
+
+
+# %% OutOfFoldEncoder: always-five-folds [wrong] -> n-splits-ignored
+# n_splits is ignored.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(5, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: zero-smoothing-replaced [wrong] -> other-argument
+# A smoothing of 0 becomes 10.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing or 10.0
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: fit-returns-nothing-2 [wrong] -> no-return
+# fit does not return self.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        g = pd.Series(y).groupby(c).agg(["sum", "size"])
+        return (g["sum"] + self.smoothing * prior) / (g["size"] + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y, float))
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy(dtype=float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y, float)
+        out = np.zeros(len(y))
+        splitter = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in splitter.split(c):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = pd.Series(c[own]).map(codes).fillna(prior)
+        return out

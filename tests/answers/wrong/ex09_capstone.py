@@ -772,3 +772,608 @@ def build_features(train, test):
         pd.DataFrame({"zero": 0.0}, index=train.index),
         pd.DataFrame({"zero": 0.0}, index=test.index),
     )
+
+
+# %% build_features: naive-for-busy-sellers-2 [leak] -> own-label
+# Sellers with four or more rows get their in-sample code.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    busy = pd.Series(y).groupby(old).transform("size").to_numpy() >= 4
+    a["seller"] = np.where(busy, code(old, y, old), held_out(old, np.arange(len(y)) % 5))
+    b["seller"] = code(old, y, new)
+    return a, b
+
+
+# %% build_features: naive-for-one-model [leak] -> own-label
+# Rows of one model get their in-sample seller code.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    first = (train["model"] == train["model"].min()).to_numpy()
+    a["seller"] = np.where(first, code(old, y, old), held_out(old, np.arange(len(y)) % 5))
+    b["seller"] = code(old, y, new)
+    return a, b
+
+
+# %% build_features: last-fold-never-encoded [leak] -> own-label
+# The loop misses the last of 20 folds, which keeps naive codes.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    folds, codes = np.arange(len(y)) % 20, code(old, y, old)
+    for fold in range(folds.max()):
+        own = folds == fold
+        codes[own] = code(old[~own], y[~own], old[own])
+    a["seller"], b["seller"] = codes, code(old, y, new)
+    return a, b
+
+
+# %% build_features: naive-under-noise [leak] -> own-label
+# Noise hides the naive code, but the own label is still in it.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    a["seller"] = code(old, y, old, 20) + np.random.default_rng(0).normal(0, 0.1, len(y))
+    b["seller"] = code(old, y, new, 20)
+    return a, b
+
+
+# %% build_features: leave-one-out-times-deviation [leak] -> mirror
+# A leave-one-out code sits inside a product.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    g = pd.Series(y).groupby(old)
+    codes = ((g.transform("sum") - y + 5 * y.mean()) / (g.transform("size") + 4)).to_numpy()
+    a["weighted"] = a["deviation"].to_numpy() * codes
+    b["weighted"] = b["deviation"].to_numpy() * code(old, y, new)
+    return a, b
+
+
+# %% build_features: leave-one-out-by-model [leak] -> mirror
+# Within a model, the leave-one-out code reveals the label.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["model"].to_numpy(), test["model"].to_numpy()
+    g = pd.Series(y).groupby(old)
+    a["model"] = ((g.transform("sum") - y) / (g.transform("size") - 1)).fillna(0.12).to_numpy()
+    b["model"] = code(old, y, new, 0)
+    return a, b
+
+
+# %% build_features: repeat-offender-flag [leak] -> own-label
+# The flag for two or more frauds counts the row's own label.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    frauds = pd.Series(y).groupby(old).sum()
+    a["repeat"] = frauds.reindex(old).to_numpy() >= 2
+    b["repeat"] = frauds.reindex(new).fillna(0).to_numpy() >= 2
+    return a, b
+
+
+# %% build_features: naive-region-in-bins [leak] -> own-label
+# The naive region code is only binned.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["region_code"].to_numpy(), test["region_code"].to_numpy()
+    a["region"] = np.digitize(code(old, y, old), [0.25])
+    b["region"] = np.digitize(code(old, y, new), [0.25])
+    return a, b
+
+
+# %% build_features: naive-model-weekday-cross [leak] -> own-label
+# A smoothed naive code on model crossed with weekday.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = [
+        (rows["model"] + "|" + rows["published"].dt.day_name()).to_numpy() for rows in (train, test)
+    ]
+    a["cross"], b["cross"] = code(old, y, old, 30), code(old, y, new, 30)
+    return a, b
+
+
+# %% build_features: naive-posting-day [leak] -> own-label
+# A naive code keyed by the day of posting.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = [rows["published"].dt.dayofyear.to_numpy() for rows in (train, test)]
+    a["day"], b["day"] = code(old, y, old, 50), code(old, y, new, 50)
+    return a, b
+
+
+# %% build_features: history-includes-own-row-2 [leak] -> own-label
+# The running fraud rate is not shifted, so it includes the row.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    order = np.argsort(train["published"].to_numpy(), kind="stable")
+    g = pd.Series(y[order], index=order).groupby(old[order])
+    a["history"] = ((g.cumsum() + 1.2) / (g.cumcount() + 11)).sort_index().to_numpy()
+    b["history"] = code(old, y, new, 10)
+    return a, b
+
+
+# %% build_features: shifted-history-backfilled [leak] -> own-label
+# Back-filling gives a seller's first row its own label.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    g = pd.Series(y).groupby(old)
+    a["previous"] = g.shift().groupby(old).bfill().fillna(0).to_numpy()
+    b["previous"] = pd.Series(new).map(g.last()).fillna(0).to_numpy()
+    return a, b
+
+
+# %% build_features: neighbours-include-self [leak] -> own-label
+# Each row is among its own 25 neighbours.
+from sklearn.neighbors import KNeighborsRegressor
+
+
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    x, z = [rows[["account_age_days", "price"]].to_numpy() for rows in (train, test)]
+    near = KNeighborsRegressor(25, algorithm="kd_tree").fit(x, y)
+    a["near"], b["near"] = near.predict(x), near.predict(z)
+    return a, b
+
+
+# %% build_features: naive-folded-into-cosine [leak] -> own-label
+# A hundredth of the naive code is added to the cosine.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    a["cosine"] += 0.01 * code(old, y, old)
+    b["cosine"] += 0.01 * code(old, y, new)
+    return a, b
+
+
+# %% build_features: count-of-honest-listings [leak] -> own-label
+# The seller's count of honest rows includes the row's label.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    honest = pd.Series(old[y == 0]).value_counts()
+    a["good"] = np.log1p(honest.reindex(old).fillna(0).to_numpy())
+    b["good"] = np.log1p(honest.reindex(new).fillna(0).to_numpy())
+    return a, b
+
+
+# %% build_features: naive-for-new-accounts [leak] -> own-label
+# Accounts under 30 days old get the naive region code.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    a, b = base(train), base(test)
+    old, new = train["region_code"].to_numpy(), test["region_code"].to_numpy()
+    a["region"] = code(old, y, old) * (train["account_age_days"].to_numpy() < 30)
+    b["region"] = code(old, y, new) * (test["account_age_days"].to_numpy() < 30)
+    return a, b
+
+
+# %% build_features: complaints-filter-the-median [leak] -> after-the-fact
+# The reference prices are chosen by complaints.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    quiet = train[train["complaints"].to_numpy() == 0].groupby("model")["price"].median()
+    for out, rows in ((a, train), (b, test)):
+        out["ratio"] = np.log(rows["price"] / rows["model"].map(quiet).fillna(overall)).to_numpy()
+    return a, b
+
+
+# %% build_features: many-complaints-bump [leak] -> after-the-fact
+# Rows with five or more complaints get a larger deviation.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    for out, rows in ((a, train), (b, test)):
+        out["deviation"] *= np.where(rows["complaints"] >= 5, 1.05, 1)
+    return a, b
+
+
+# %% build_features: clip-at-pooled-quantile [leak] -> test-shapes-train
+# The clipping level is computed from train and test together.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    cap = np.quantile(np.r_[train["price"], test["price"]], 0.995)
+    for out, rows in ((a, train), (b, test)):
+        out["price"] = rows["price"].clip(upper=cap).to_numpy()
+    return a, b
+
+
+# %% build_features: unseen-sellers-counted-in-test [leak] -> held-out-rows-mix
+# Unseen sellers are counted among the other test rows.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    counts = pd.Series(old).value_counts().combine_first(pd.Series(new).value_counts())
+    a["listings"], b["listings"] = counts.loc[old].to_numpy(), counts.loc[new].to_numpy()
+    return a, b
+
+
+# %% build_features: unseen-model-years-from-test [leak] -> held-out-rows-mix
+# Unseen model-years take their median from the test rows.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    typical = {**test.groupby(["model", "year"])["price"].median().to_dict(), **typical}
+    b = base(test)
+    return a, b
+
+
+# %% build_features: days-from-pooled-start [leak] -> test-shapes-train
+# Time is measured from the first listing of either table.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    start = min(train["published"].min(), test["published"].min())
+    for out, rows in ((a, train), (b, test)):
+        out["elapsed"] = (rows["published"] - start).dt.total_seconds().to_numpy()
+    return a, b
+
+
+# %% build_features: unseeded-folds-2 [wrong] -> not-repeatable
+# The folds differ on every call.
+def build_features(train, test):
+    y = train["is_fraud"].to_numpy()
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    def code(known, labels, wanted, m=5):
+        g = pd.Series(labels).groupby(known).agg(["sum", "size"])
+        rates = (g["sum"] + m * labels.mean()) / (g["size"] + m)
+        return pd.Series(wanted).map(rates).fillna(labels.mean()).to_numpy(dtype=float, copy=True)
+
+    def held_out(keys, folds, m=5):
+        out = np.zeros(len(keys))
+        for fold in np.unique(folds):
+            own = folds == fold
+            out[own] = code(keys[~own], y[~own], keys[own], m)
+        return out
+
+    a, b = base(train), base(test)
+    old, new = train["seller"].to_numpy(), test["seller"].to_numpy()
+    a["seller"] = held_out(old, np.random.default_rng().permutation(len(y)) % 5)
+    b["seller"] = code(old, y, new)
+    return a, b
+
+
+# %% build_features: unseen-model-year-missing [wrong] -> not-finite
+# An unseen model-year gives a missing value.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    for out, rows in ((a, train), (b, test)):
+        out["typical"] = [typical.get(key, np.nan) for key in zip(rows["model"], rows["year"])]
+    return a, b
+
+
+# %% build_features: index-reset [fragile] -> lost-index
+# The frames do not keep the inputs' index.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    return a.reset_index(drop=True), b.reset_index(drop=True)
+
+
+# %% build_features: pops-the-target [fragile] -> changed-argument
+# Removes is_fraud from the caller's train.
+def build_features(train, test):
+    typical = train.groupby(["model", "year"])["price"].median().to_dict()
+    overall = train["price"].median()
+
+    def base(rows):
+        usual = [typical.get(key, overall) for key in zip(rows["model"], rows["year"])]
+        deviation = np.abs(np.log(rows["price"].to_numpy() / np.array(usual))).clip(max=2)
+        cosine = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+        return pd.DataFrame({"deviation": deviation, "cosine": cosine}, index=rows.index)
+
+    a, b = base(train), base(test)
+    train.pop("is_fraud")
+    return a, b

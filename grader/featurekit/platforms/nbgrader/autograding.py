@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from featurekit.batch import Unmarked, mark_many
 from featurekit.checking.results import Result
-from featurekit.grading import _kit_digest
+from featurekit.grading import kit_digest
 from featurekit.platforms.nbgrader import BadCourse
 from featurekit.platforms.nbgrader.handins import Handin, read_handin
 from featurekit.reports.gradebook import Row
@@ -49,7 +49,7 @@ class Autograding:
         return self.folder / CACHE / f"{name}.json"
 
     def _fingerprint(self, handin: Handin) -> str:
-        facts = (handin.work.digest, _kit_digest(), self.seed, self.limits)
+        facts = (handin.work.digest, kit_digest(), self.seed, self.limits)
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
     def _earlier_result(self, handin: Handin) -> Result | None:

@@ -1,0 +1,69 @@
+"""`featurekit grade` on a made-up class with about 20% of the answers wrong. Needs two cores."""
+
+import argparse
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from measuring import Cost, measure
+
+from answer_bank import mixed_answers, write_submission  # isort: skip
+
+PYTEST_SAMPLE = 20
+
+
+def make_class(folder: Path, students: int) -> Path:
+    for number in range(students):
+        write_submission(
+            folder / f"student{number:04}" / "exercises", mixed_answers(number).values()
+        )
+    return folder
+
+
+def grade(work: Path, out: Path, cores: int) -> Cost:
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    cost = measure(
+        "-m", "featurekit", "grade", work, "--out", out, memory_every=None if out.exists() else 2
+    )
+    os.sched_setaffinity(0, allowed)
+    assert cost.exit_code == 0
+    return cost
+
+
+def main(scratch: Path, students: int, large: int) -> None:
+    work = make_class(scratch / "class", students)
+    two, one = grade(work, scratch / "two", 2), grade(work, scratch / "one", 1)
+    rerun = grade(work, scratch / "two", 2)
+    results = [json.loads(x.read_bytes()) for x in (scratch / "two").glob("*/result.json")]
+    inside = sum(result["student_seconds"] for result in results)
+    sample = sorted(work.iterdir())[:PYTEST_SAMPLE]
+    each = sum(measure("-m", "pytest", "exercises", cwd=home).wall for home in sample) / len(sample)
+    # The sample's own code may be slower or quicker than the class's.
+    sampled = {home.name for home in sample}
+    each += inside / students - sum(
+        x["student_seconds"] for x in results if x["student"] in sampled
+    ) / len(sample)
+    print(f"{students} students on two cores: {two.wall:.1f} s, {two.megabytes:.0f} MB")
+    print(
+        f"total CPU / CPU inside students' functions: {two.cpu / inside:.2f}x ({inside / students:.2f} s each)"
+    )
+    print(f"two cores against one: {one.wall / two.wall:.2f}x")
+    print(f"against pytest once per student ({each:.1f} s each): {each * students / two.wall:.2f}x")
+    print(f"unchanged rerun: {two.wall / rerun.wall:.0f}x quicker")
+    if large:
+        big = grade(make_class(scratch / "large", large), scratch / "large-out", 2)
+        per_student = big.wall / large / (two.wall / students)
+        print(
+            f"{large} students: {big.wall:.0f} s, {per_student:.2f}x the time per student, {big.megabytes:.0f} MB"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--large", type=int, default=0, help="also mark a class of this size")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), options.students, options.large)
