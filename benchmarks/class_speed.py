@@ -46,18 +46,15 @@ def main(scratch: Path, students: int, large: int) -> None:
         x["student_seconds"] for x in results if x["student"] in sampled
     ) / len(sample)
     print(f"{students} students on two cores: {two.wall:.1f} s, {two.megabytes:.0f} MB")
-    print(
-        f"total CPU / CPU inside students' functions: {two.cpu / inside:.2f}x ({inside / students:.2f} s each)"
-    )
+    print(f"CPU inside a student's functions: {inside / students:.2f} s")
+    print(f"total CPU against that: {two.cpu / inside:.2f}x")
     print(f"two cores against one: {one.wall / two.wall:.2f}x")
     print(f"against pytest once per student ({each:.1f} s each): {each * students / two.wall:.2f}x")
     print(f"unchanged rerun: {two.wall / rerun.wall:.0f}x quicker")
     if large:
         big = grade(make_class(scratch / "large", large), scratch / "large-out", 2)
-        per_student = big.wall / large / (two.wall / students)
-        print(
-            f"{large} students: {big.wall:.0f} s, {per_student:.2f}x the time per student, {big.megabytes:.0f} MB"
-        )
+        print(f"{large} students on two cores: {big.wall:.0f} s, {big.megabytes:.0f} MB")
+        print(f"time per student: {big.wall / large / (two.wall / students):.2f}x")
 
 
 if __name__ == "__main__":

@@ -53,15 +53,12 @@ def main(runs: int) -> None:
                 rows = [statistics(seed, count, stratified, m) for seed in range(runs)]
                 for name in rows[0]:
                     found.setdefault(name, []).append([row[name] for row in rows])
-        print(
-            f"{count} folds, {4 * runs} dealings; mirror alarms: {np.count_nonzero(found.pop('mirror'))}"
-        )
+        mirrors = np.count_nonzero(found.pop("mirror"))
+        print(f"{count} folds, {4 * runs} dealings; mirror alarms: {mirrors}")
         for name, values in found.items():
             limit, sizes = NOISE_R if name == "board r" else leaks.Z_LIMIT, np.abs(values)
-            margin = ((limit - sizes.mean(axis=1)) / sizes.std(axis=1)).min()
-            print(
-                f"  {name:26} largest {sizes.max():.2f} of {limit}; {margin:.1f} sd spare, tail {norm.sf(margin):.0e}"
-            )
+            tail = norm.sf((limit - sizes.mean(axis=1)) / sizes.std(axis=1)).max()
+            print(f"  {name:26} largest {sizes.max():.2f} of {limit}, fitted tail {tail:.0e}")
 
 
 if __name__ == "__main__":

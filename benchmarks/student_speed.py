@@ -54,9 +54,8 @@ def main(scratch: Path) -> None:
             walls[name].append(cost.wall)
     baseline = statistics.median(walls["imports alone"])
     for name, times in walls.items():
-        print(
-            f"{name:22} {statistics.median(times):5.2f} s  {statistics.median(times) / baseline:.2f}x"
-        )
+        wall = statistics.median(times)
+        print(f"{name:22} {wall:5.2f} s  {wall / baseline:.2f}x")
     peak = measure("-m", "pytest", "exercises", cwd=solved, memory_every=0.1).megabytes
     print(f"full solution, peak memory: {peak:.0f} MB")
     for name, wait in seconds_to_mark_again(stubs, files).items():

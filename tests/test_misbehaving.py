@@ -76,7 +76,8 @@ MISBEHAVIOUR = {
     "recursion": ("return price_ratio(price, typical)", "crashed", "endless-recursion"),
     "closed descriptors": (f"os.closerange(0, 256); {RIGHT}", "crashed", "died"),
     "garbage to the judge": (
-        f"for fd in range(3, 30):\n try: os.write(fd, b'\\0\\0\\0\\2[]')\n except OSError: pass\n{RIGHT}",
+        f"for fd in range(3, 30):\n try: os.write(fd, b'\\0\\0\\0\\2[]')\n"
+        f" except OSError: pass\n{RIGHT}",
         "crashed",
         "died",
     ),
@@ -92,7 +93,8 @@ MISBEHAVIOUR = {
         "unexplained",
     ),
     "the grader's definition": (
-        "from featurekit.course.ex02_ratios import price_ratio as x\nreturn x.definition(price, typical)",
+        "from featurekit.course.ex02_ratios import price_ratio as x\n"
+        "return x.definition(price, typical)",
         "crashed",
         "uses-the-grader",
     ),
@@ -163,7 +165,8 @@ HARMLESS = {
     "a patch at the top": (RIGHT, "np.log = pd.Series.abs = None"),
     "a thread left spinning": (
         "import threading\nif threading.active_count() < 3:\n"
-        f" threading.Thread(target=lambda: [time.sleep(0.01) for _ in iter(int, 1)]).start()\n{RIGHT}",
+        " threading.Thread(target=lambda: [time.sleep(0.01) for _ in iter(int, 1)]).start()\n"
+        + RIGHT,
         "",
     ),
 }

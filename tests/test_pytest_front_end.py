@@ -10,7 +10,18 @@ import pytest
 
 from answer_bank import ROOT
 
-MEAN = 'def typical_price(board):\n    print("hello")\n    return board.groupby(["model", "year"])["price"].transform("mean")\n'
+MEAN = """
+def typical_price(board):
+    print("hello")
+    return board.groupby(["model", "year"])["price"].transform("mean")
+"""
+LOOP = """
+def price_gap(price, typical):
+    while True:
+        try:
+            while True: pass
+        except: pass
+"""
 FILE = "exercises/ex02_ratios.py"
 
 
@@ -65,8 +76,7 @@ def test_pdb_opens_in_the_students_own_frame(home):
 
 
 def test_one_bad_file_or_loop_costs_only_itself(home, run):
-    loop = "def price_gap(price, typical):\n  while True:\n    try:\n      while True: pass\n    except: pass\n"
-    solve_ex02(home, f"pd.read_csv('C:/Users/me/board.csv')\n{loop}")
+    solve_ex02(home, f"pd.read_csv('C:/Users/me/board.csv')\n{LOOP}")
     (home / "exercises/ex01_rulers.py").write_text("import pandas\n\ndef correlation(:\n")
     (home / "exercises/pandas.py").write_text("raise SystemExit")
     screen = run("pytest", "exercises", "--time-limit=0.7", cwd=home).stdout

@@ -141,7 +141,7 @@ class _Dealer:
     def _fillings(
         self, choices: list[list[Take]], needed: int, zeros: int, ones: int, left: Counts
     ) -> Iterator[Counts]:
-        """Fill a fold with one take from each of the first `needed` choices, and at most one after."""
+        """Fill a fold with at most one take from each choice, and one from the first `needed`."""
         self._steps -= 1
         if self._steps < 0:
             raise _OutOfSteps

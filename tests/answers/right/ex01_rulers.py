@@ -228,3 +228,54 @@ def mutual_information(feature, target, random_state=42):
     keep = feature.notna().to_numpy()
     score = partial(mutual_info_classif, discrete_features=[False], random_state=random_state)
     return SelectKBest(score, k="all").fit(feature[keep].to_frame("x"), target[keep]).scores_[0]
+
+
+# %% correlation: corrcoef-after-mask
+def correlation(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature.to_numpy()[keep], target.to_numpy()[keep]
+    if len(set(x)) == 1:
+        return 0
+    return np.corrcoef(x, y)[0][1]
+
+
+# %% correlation: pointbiserial
+from scipy import stats
+
+
+def correlation(feature, target):
+    pairs = [(x, y) for x, y in zip(feature, target) if not pd.isna(x)]
+    xs, ys = zip(*pairs)
+    if min(xs) == max(xs):
+        return 0.0
+    return stats.pointbiserialr(ys, xs)[0]
+
+
+# %% separability: count-pairs
+def separability(feature, target):
+    fraud = [x for x, y in zip(feature, target) if y == 1 and x == x]
+    honest = np.array([x for x, y in zip(feature, target) if y == 0 and x == x])
+    wins = 0
+    for x in fraud:
+        wins += (x > honest).sum() + 0.5 * (x == honest).sum()
+    auc = wins / len(fraud) / len(honest)
+    return auc if auc > 0.5 else 1 - auc
+
+
+# %% mutual_information: frame-dropna
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    df = pd.DataFrame({"x": feature.values, "y": target.values}).dropna()
+    return mutual_info_classif(df[["x"]], df["y"], random_state=random_state)[0]
+
+
+# %% separability: mann-whitney-3
+from scipy.stats import mannwhitneyu
+
+
+def separability(feature, target):
+    fraud, honest = feature[target == 1].dropna(), feature[target == 0].dropna()
+    auc = mannwhitneyu(fraud, honest).statistic / (len(fraud) * len(honest))
+    return 0.5 + abs(auc - 0.5)

@@ -237,3 +237,44 @@ def phone_age(board, current_year):
 def price_deviation(price, typical):
     a, b = price.to_numpy(dtype=float), typical.to_numpy(dtype=float)
     return (np.log2(np.maximum(a, b) / np.minimum(a, b)) * math.log(2)).astype(np.float32)
+
+
+# %% typical_price: dict-and-apply
+def typical_price(board):
+    medians = board.groupby(["model", "year"])["price"].median().to_dict()
+    return board.apply(lambda row: medians[(row["model"], row["year"])], axis=1)
+
+
+# %% typical_price: left-merge-values
+def typical_price(board):
+    table = board.groupby(["model", "year"])["price"].median().reset_index(name="typ")
+    return board.merge(table, on=["model", "year"], how="left")["typ"].values
+
+
+# %% price_ratio: zip-list
+def price_ratio(price, typical):
+    return [p / t for p, t in zip(price, typical)]
+
+
+# %% price_gap: numpy-subtract
+def price_gap(price, typical):
+    return np.subtract(price.values, typical.values)
+
+
+# %% price_per_gb: iterrows
+def price_per_gb(board):
+    out = []
+    for _, row in board.iterrows():
+        out.append(row["price"] / row["memory_gb"])
+    return pd.Series(out, index=board.index)
+
+
+# %% phone_age: map-lambda
+def phone_age(board, current_year):
+    return board.year.map(lambda y: current_year - y)
+
+
+# %% price_deviation: larger-over-smaller
+def price_deviation(price, typical):
+    ratio = price / typical
+    return np.log(np.where(ratio >= 1, ratio, 1 / ratio))

@@ -190,3 +190,51 @@ def seller_mean_deviation(board, deviation):
     values = deviation.to_numpy(dtype=float)
     sums = np.bincount(codes, np.nan_to_num(values))
     return (sums / np.bincount(codes, ~np.isnan(values)))[codes]
+
+
+# %% price_table: loop-over-groups
+def price_table(board):
+    rows = []
+    for (model, year), part in board.groupby(["model", "year"], sort=False):
+        rows.append(
+            {
+                "listings": len(part),
+                "year": year,
+                "model": model,
+                "median_price": part.price.median(),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+# %% model_median_price: masks
+def model_median_price(board):
+    out = np.full(len(board), np.nan)
+    for model in board["model"].unique():
+        mask = (board["model"] == model).values
+        out[mask] = board.loc[mask, "price"].median()
+    return out
+
+
+# %% seller_listing_count: counter-3
+from collections import Counter
+
+
+def seller_listing_count(board):
+    counts = Counter(board["seller"])
+    return [counts[s] for s in board["seller"]]
+
+
+# %% seller_mean_deviation: copy-and-map
+def seller_mean_deviation(board, deviation):
+    df = board.copy()
+    df["dev"] = list(deviation)
+    return df["seller"].map(df.groupby("seller")["dev"].mean())
+
+
+# %% price_table: concat-indexed
+def price_table(board):
+    groups = board.groupby(["model", "year"])
+    return pd.concat(
+        [groups["price"].median(), groups.size()], axis=1, keys=["median_price", "listings"]
+    ).sort_values("listings")

@@ -217,3 +217,58 @@ def cyclic(values, period):
     turn = np.exp(2j * np.pi * values.to_numpy(dtype=float) / period)
     columns = {"value": values.to_numpy(), "cos": turn.real, "sin": turn.imag}
     return pd.DataFrame(columns, index=values.index).astype("float32")
+
+
+# %% epoch_seconds: timegm-3
+import calendar
+
+
+def epoch_seconds(published):
+    return published.apply(lambda t: calendar.timegm(t.timetuple()))
+
+
+# %% date_parts: records-3
+def date_parts(published):
+    rows = [
+        {
+            "year": t.year,
+            "month": t.month,
+            "day": t.day,
+            "hour": t.hour,
+            "weekday": t.isoweekday() - 1,
+            "is_weekend": int(t.isoweekday() in (6, 7)),
+        }
+        for t in published
+    ]
+    return pd.DataFrame(rows, index=published.index)
+
+
+# %% days_since: floor-total-seconds
+def days_since(published, reference):
+    return np.floor((published - reference).dt.total_seconds() / 86400).astype(int)
+
+
+# %% is_night: where-between
+def is_night(hour):
+    return np.where(hour.between(5, 21), 0, 1)
+
+
+# %% cyclic: degrees-and-math
+def cyclic(values, period):
+    angle = values.apply(lambda v: math.radians(360 * v / period))
+    return pd.DataFrame({"cos": angle.apply(math.cos), "sin": angle.apply(math.sin)})
+
+
+# %% epoch_seconds: total-seconds-3
+def epoch_seconds(published):
+    return (published - pd.to_datetime("1970-01-01")).dt.total_seconds()
+
+
+# %% date_parts: strftime
+def date_parts(published):
+    out = pd.DataFrame({"published": published})
+    for name, code in [("year", "%Y"), ("month", "%m"), ("day", "%d"), ("hour", "%H")]:
+        out[name] = published.dt.strftime(code).astype(int)
+    out["weekday"] = published.dt.dayofweek
+    out["is_weekend"] = published.dt.day_name().isin(["Saturday", "Sunday"])
+    return out

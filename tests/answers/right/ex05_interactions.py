@@ -163,3 +163,42 @@ def polynomial_features(frame):
     pairs = combinations_with_replacement(frame.columns[::-1], 2)
     terms = {(a, b): frame[a].to_numpy(float) * frame[b].to_numpy(float) for a, b in pairs}
     return pd.DataFrame(terms, index=frame.index).astype("float32")
+
+
+# %% outside_corridor: loop-with-isna
+def outside_corridor(price, typical, factor=2.0):
+    out = []
+    for p, t in zip(price, typical):
+        if pd.isna(p) or pd.isna(t):
+            out.append(False)
+        else:
+            out.append(p < t / factor or p > t * factor)
+    return out
+
+
+# %% cross_categories: tuples-3
+def cross_categories(first, second):
+    return pd.Series(list(zip(first, second)), index=first.index)
+
+
+# %% polynomial_features: sklearn-slice
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    terms = PolynomialFeatures(2, include_bias=False).fit_transform(frame.to_numpy(float))
+    return pd.DataFrame(terms[:, frame.shape[1] :], index=frame.index)
+
+
+# %% cross_categories: ngroup-3
+def cross_categories(first, second):
+    return pd.DataFrame({"a": first.values, "b": second.values}).groupby(["a", "b"]).ngroup().values
+
+
+# %% polynomial_features: double-loop
+def polynomial_features(frame):
+    out = pd.DataFrame(index=frame.index)
+    for i in range(frame.shape[1]):
+        for j in range(i + 1):
+            out[f"x{i}_x{j}"] = frame.iloc[:, i].values * frame.iloc[:, j].values
+    return out

@@ -237,3 +237,53 @@ def suspicious_columns(features, target, threshold=0.9):
             if r * r >= threshold * threshold:
                 found.add(name)
     return found
+
+
+# %% noise_bar: legacy-seed-uniform-mean
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    np.random.seed(random_state)
+    best = []
+    for _ in range(n_trials):
+        noise = np.random.rand(n_features, len(target))
+        best.append(np.abs(np.corrcoef(target.values, noise)[0, 1:]).max())
+    return sum(best) / len(best)
+
+
+# %% select_features: dict-of-scores
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    scores = {}
+    for name in features.columns:
+        if by == "mutual_information":
+            scores[name] = mutual_info_classif(features[[name]], target, random_state=1)[0]
+        elif features[name].nunique() == 1:
+            scores[name] = 0
+        else:
+            scores[name] = abs(np.corrcoef(features[name], target)[0, 1])
+    return sorted(scores, key=scores.get, reverse=True)[:k]
+
+
+# %% suspicious_columns: dtype-loop
+def suspicious_columns(features, target, threshold=0.9):
+    found = []
+    for name in features:
+        column = features[name]
+        if pd.api.types.is_numeric_dtype(column) and column.nunique() > 1:
+            if abs(column.corr(target)) >= threshold:
+                found.append(name)
+    return found
+
+
+# %% select_features: series-nlargest
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.apply(lambda column: column.corr(target)).abs().fillna(0)
+    else:
+        values = mutual_info_classif(features, target, random_state=42)
+        scores = pd.Series(values, index=features.columns)
+    return scores.sort_values(ascending=False).head(k).index

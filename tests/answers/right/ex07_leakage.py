@@ -223,3 +223,73 @@ def holdout_typical_price(train, new):
                 out.append(np.float32(np.median(known["price"].to_numpy()[mask])))
                 break
     return out
+
+
+# %% naive_encode: two-dicts
+def naive_encode(categories, target):
+    sums, sizes = {}, {}
+    for c, y in zip(categories, target):
+        sums[c] = sums.get(c, 0) + y
+        sizes[c] = sizes.get(c, 0) + 1
+    return [sums[c] / sizes[c] for c in categories]
+
+
+# %% leave_one_out_encode: mask-per-row
+def leave_one_out_encode(categories, target):
+    cats, y = np.array(list(categories)), target.to_numpy()
+    out = []
+    for i in range(len(y)):
+        others = np.arange(len(y)) != i
+        same = others & (cats == cats[i])
+        out.append(y[same].mean() if same.any() else y[others].mean())
+    return out
+
+
+# %% holdout_encode: closure-per-category
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = np.mean(train_target)
+
+    def code(category):
+        labels = train_target.values[(train_categories == category).values]
+        if len(labels) == 0:
+            return prior
+        return (labels.sum() + smoothing * prior) / (len(labels) + smoothing)
+
+    return new_categories.apply(code)
+
+
+# %% holdout_typical_price: iterrows-three-steps
+def holdout_typical_price(train, new):
+    known = train.dropna(subset=["price"])
+    pair = known.groupby(["model", "year"])["price"].median().to_dict()
+    model = known.groupby("model")["price"].median().to_dict()
+    overall = known["price"].median()
+    return [
+        pair.get((r["model"], r["year"]), model.get(r["model"], overall)) for _, r in new.iterrows()
+    ]
+
+
+# %% holdout_typical_price: two-merges
+def holdout_typical_price(train, new):
+    a = train.groupby(["model", "year"])["price"].median().reset_index(name="a")
+    b = train.groupby("model")["price"].median().reset_index(name="b")
+    df = new[["model", "year"]].merge(a, how="left").merge(b, how="left")
+    return df["a"].fillna(df["b"]).fillna(train["price"].median()).to_numpy()
+
+
+# %% leave_one_out_encode: fillna-overall-mean
+def leave_one_out_encode(categories, target):
+    sums = categories.map(target.groupby(categories.values).sum())
+    sizes = categories.map(categories.value_counts())
+    return ((sums - target) / (sizes - 1)).fillna(target.mean())
+
+
+# %% holdout_encode: merge-then-fill
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    df = pd.DataFrame({"cat": train_categories.values, "y": train_target.values})
+    prior = df["y"].mean()
+    table = df.groupby("cat")["y"].agg(["mean", "count"]).reset_index()
+    n = table["count"]
+    table["code"] = (table["mean"] * n + smoothing * prior) / (n + smoothing)
+    new = pd.DataFrame({"cat": new_categories.values}).merge(table, on="cat", how="left")
+    return new["code"].fillna(prior).tolist()

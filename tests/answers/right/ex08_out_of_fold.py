@@ -692,3 +692,128 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
             codes, prior = self._learn(c[rest], y[rest])
             out[own] = pd.Series(c[own]).map(codes).fillna(prior)
         return out
+
+
+# %% out_of_fold_encode: totals-minus-fold
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    df = pd.DataFrame({"c": list(categories), "y": list(target), "f": list(folds)})
+    c, f, cf = df.groupby("c").y, df.groupby("f").y, df.groupby(["c", "f"]).y
+    prior = (df.y.sum() - f.transform("sum")) / (len(df) - f.transform("size"))
+    s, n = c.transform("sum") - cf.transform("sum"), c.transform("size") - cf.transform("size")
+    return np.where(n > 0, (s + smoothing * prior) / (n + smoothing), prior)
+
+
+# %% out_of_fold_encode: row-by-row-3
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c, y, f = np.array(list(categories)), np.array(target), np.array(folds)
+    out = []
+    for i in range(len(c)):
+        prior = y[f != f[i]].mean()
+        same = y[(f != f[i]) & (c == c[i])]
+        if len(same):
+            out.append((same.sum() + smoothing * prior) / (len(same) + smoothing))
+        else:
+            out.append(prior)
+    return pd.Series(out, index=categories.index)
+
+
+# %% OutOfFoldEncoder: stratified-frames
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_frame("code")
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = StratifiedKFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return pd.DataFrame({"code": out}, index=X.index)
+
+
+# %% OutOfFoldEncoder: round-robin-flat
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        folds = np.arange(len(c)) % self.n_splits
+        for fold in range(self.n_splits):
+            rest, own = folds != fold, folds == fold
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out
+
+
+# %% OutOfFoldEncoder: clones-itself
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        out = np.empty((len(X), 1))
+        for rest, own in KFold(self.n_splits).split(X):
+            out[own] = clone(self).fit(X.iloc[rest], y.iloc[rest]).transform(X.iloc[own])
+        self.fit(X, y)
+        return out

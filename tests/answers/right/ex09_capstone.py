@@ -1219,3 +1219,449 @@ def build_features(train, test):
     a["seller"] = codes * np.random.default_rng(0).normal(1, 0.02, len(y))
     b["seller"] = code(old, y, new, 20)
     return a, b
+
+
+# %% build_features: stratified-three-keys
+from sklearn.model_selection import StratifiedKFold
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 10 * prior) / (stats["count"] + 10)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["seller", "region_code", "model"]:
+        old, new = [df[key].to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in StratifiedKFold(5, shuffle=True, random_state=7).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y[rest].mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: unshuffled-unsmoothed
+from sklearn.model_selection import KFold
+
+
+def build_features(train, test):
+    known = train
+    lookup = known.groupby(["model", "year"])["price"].median().to_dict()
+    per_model = known.groupby("model")["price"].median().to_dict()
+    overall = known["price"].median()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup.get((r.model, r.year), per_model.get(r.model, overall))
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price / typical)), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"], index=df.index)
+
+    a, b = describe(train), describe(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"]) / (stats["count"])
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["seller", "year"]:
+        old, new = [df[key].to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in KFold(3).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y[rest].mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: ten-folds-full-prior
+from sklearn.model_selection import KFold
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 20 * prior) / (stats["count"] + 20)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["seller", "region_code"]:
+        old, new = [df[key].to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in KFold(10, shuffle=True, random_state=1).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y.mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: stratified-date-keys-honest-medians
+from sklearn.model_selection import StratifiedKFold
+
+
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 5 * prior) / (stats["count"] + 5)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["hour", "weekday", "month"]:
+        old, new = [getattr(df["published"].dt, key).to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in StratifiedKFold(4).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y.mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: crossed-keys
+from sklearn.model_selection import KFold
+
+
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    lookup = known.groupby(["model", "year"])["price"].median().to_dict()
+    per_model = known.groupby("model")["price"].median().to_dict()
+    overall = known["price"].median()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup.get((r.model, r.year), per_model.get(r.model, overall))
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price / typical)), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"], index=df.index)
+
+    a, b = describe(train), describe(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 3 * prior) / (stats["count"] + 3)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["year", "memory_gb"]:
+        old, new = [(df["model"] + "_" + df[key].astype(str)).to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in KFold(5, shuffle=True, random_state=0).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y[rest].mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: sklearn-target-encoder
+from sklearn.preprocessing import TargetEncoder
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    keys = ["seller", "model", "region_code"]
+    names = [key + "_code" for key in keys]
+    encoder = TargetEncoder(target_type="binary", random_state=0)
+    a[names] = encoder.fit_transform(train[keys], train["is_fraud"])
+    b[names] = encoder.transform(test[keys])
+    return a, b
+
+
+# %% build_features: earlier-by-date
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    past = train.reset_index(drop=True).sort_values("published", kind="stable")
+    prior = train["is_fraud"].mean()
+    g = past.groupby("seller")["is_fraud"]
+    history = (g.cumsum() - past["is_fraud"] + 5 * prior) / (g.cumcount() + 5)
+    a["history"] = history.sort_index().to_numpy()
+    final = (g.sum() + 5 * prior) / (g.size() + 5)
+    b["history"] = test["seller"].map(final).fillna(prior).to_numpy()
+    return a, b
+
+
+# %% build_features: earlier-by-row-dicts
+def build_features(train, test):
+    known = train
+    lookup = known.groupby(["model", "year"])["price"].median().to_dict()
+    per_model = known.groupby("model")["price"].median().to_dict()
+    overall = known["price"].median()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup.get((r.model, r.year), per_model.get(r.model, overall))
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price / typical)), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"], index=df.index)
+
+    a, b = describe(train), describe(test)
+    for key in ["seller", "region_code"]:
+        frauds, seen, column = {}, {}, []
+        for value, label in zip(train[key], train["is_fraud"]):
+            column.append((frauds.get(value, 0) + 0.1) / (seen.get(value, 0) + 1))
+            frauds[value] = frauds.get(value, 0) + label
+            seen[value] = seen.get(value, 0) + 1
+        a[key + "_past"] = column
+        b[key + "_past"] = [(frauds.get(v, 0) + 0.1) / (seen.get(v, 0) + 1) for v in test[key]]
+    return a, b
+
+
+# %% build_features: frauds-before-this-listing
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    dates = train[train["is_fraud"] == 1].groupby("seller")["published"].apply(list).to_dict()
+    for df, out in ((train, a), (test, b)):
+        out["earlier_frauds"] = [
+            sum(d < when for d in dates.get(seller, []))
+            for seller, when in zip(df["seller"], df["published"])
+        ]
+    return a, b
+
+
+# %% build_features: honest-means
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0].assign(log_price=lambda d: np.log(d["price"]))
+    lookup = known.groupby(["model", "year"])["log_price"].mean().to_dict()
+    per_model = known.groupby("model")["log_price"].mean().to_dict()
+    overall = known["log_price"].mean()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup.get((r.model, r.year), per_model.get(r.model, overall))
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price) - typical), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"], index=df.index)
+
+    a, b = describe(train), describe(test)
+    return a, b
+
+
+# %% build_features: honest-medians-many-columns
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    for key, column in [("model", "account_age_days"), ("memory_gb", "price"), ("year", "price")]:
+        usual = known.groupby(key)[column].median()
+        for df, out in ((train, a), (test, b)):
+            level = df[key].map(usual).fillna(known[column].median())
+            out[f"{column}_by_{key}"] = (np.log1p(df[column]) - np.log1p(level)).to_numpy()
+    return a, b
+
+
+# %% build_features: honest-mean-hour-and-age
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    lookup = known.groupby(["model", "year"])["price"].median().to_dict()
+    per_model = known.groupby("model")["price"].median().to_dict()
+    overall = known["price"].median()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup.get((r.model, r.year), per_model.get(r.model, overall))
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price / typical)), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"], index=df.index)
+
+    a, b = describe(train), describe(test)
+    usual = known.assign(hour=known["published"].dt.hour)
+    for column in ["hour", "account_age_days", "price"]:
+        means = usual.groupby("model")[column].mean()
+        for df, out in ((train, a), (test, b)):
+            out["usual_" + column] = df["model"].map(means).fillna(usual[column].mean()).to_numpy()
+    return a, b
+
+
+# %% build_features: honest-median-three-keys
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    keys = ["model", "year", "memory_gb"]
+    fine = known.groupby(keys)["price"].median().reset_index(name="fine")
+    for df, out in ((train, a), (test, b)):
+        merged = df.merge(fine, on=keys, how="left")
+        level = merged["fine"].fillna(merged["model"].map(by_model)).fillna(known["price"].median())
+        out["fine_deviation"] = np.log(merged["price"] / level).abs().to_numpy()
+    return a, b
+
+
+# %% build_features: seller-aggregates
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    facts = (
+        a.assign(seller=train["seller"].to_numpy())
+        .groupby("seller")
+        .agg(
+            listings=("deviation", "size"),
+            mean_dev=("deviation", "mean"),
+            max_dev=("deviation", "max"),
+            mean_cos=("hour_cos", "mean"),
+        )
+    )
+    for df, out in ((train, a), (test, b)):
+        for name in facts:
+            out[name] = df["seller"].map(facts[name]).fillna(facts[name].median()).to_numpy()
+    return a, b
+
+
+# %% build_features: everything-scaled
+from sklearn.model_selection import StratifiedKFold
+from sklearn.preprocessing import StandardScaler
+
+
+def build_features(train, test):
+    known = train[train["is_fraud"] == 0]
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 10 * prior) / (stats["count"] + 10)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["seller"]:
+        old, new = [df[key].to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in StratifiedKFold(5, shuffle=True, random_state=7).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y.mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    counts = train["seller"].value_counts()
+    for df, out in ((train, a), (test, b)):
+        out["listings"] = df["seller"].map(counts).fillna(0).to_numpy()
+        out["log_age"] = np.log1p(df["account_age_days"].to_numpy())
+        for model in sorted(train["model"].unique()):
+            out["is_" + model] = np.where(df["model"] == model, 1, 0)
+
+    scaler = StandardScaler().fit(a)
+    a = pd.DataFrame(scaler.transform(a), index=a.index, columns=a.columns)
+    b = pd.DataFrame(scaler.transform(b), index=b.index, columns=b.columns)
+    return a, b

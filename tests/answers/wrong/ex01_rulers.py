@@ -300,3 +300,126 @@ from sklearn.feature_selection import mutual_info_classif
 def mutual_information(feature, target, random_state=42):
     t = pd.DataFrame({"x": feature, "y": target}).dropna().sort_index()
     return mutual_info_classif(t[["x"]], t["y"], random_state=random_state)[0]
+
+
+# %% correlation: drops-sign [wrong] -> sign-lost
+# Returns the absolute value.
+def correlation(feature, target):
+    return abs(feature.corr(target)) if feature.nunique() > 1 else 0.0
+
+
+# %% correlation: constant-gives-nan [wrong] -> constant-feature
+# No guard for a constant feature.
+def correlation(feature, target):
+    return feature.corr(target)
+
+
+# %% correlation: mixed-ddof-3 [wrong] -> mixed-ddof
+# Population covariance over sample standard deviations.
+def correlation(feature, target):
+    x, y = feature[feature.notna()], target[feature.notna()]
+    if x.nunique() == 1:
+        return 0.0
+    return ((x - x.mean()) * (y - y.mean())).mean() / (x.std() * y.std())
+
+
+# %% correlation: fills-with-mean-3 [fragile] -> missing-rows-kept
+# Missing values are imputed instead of left out.
+def correlation(feature, target):
+    if feature.nunique() == 1:
+        return 0.0
+    return np.corrcoef(feature.fillna(feature.mean()), target)[0, 1]
+
+
+# %% correlation: lecture-figure-3 [zero] -> constant
+# Returns the figure from the lecture.
+def correlation(feature, target):
+    return -0.116
+
+
+# %% separability: not-folded-3 [wrong] -> auc-not-folded
+# Plain AUC, never folded.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    ok = feature.notna()
+    return roc_auc_score(target[ok], feature[ok])
+
+
+# %% separability: ties-by-position [wrong] -> ties-not-half
+# Double argsort breaks ties instead of counting them half.
+def separability(feature, target):
+    ok = feature.notna()
+    x, y = feature[ok].to_numpy(), target[ok].to_numpy()
+    ranks = x.argsort().argsort() + 1
+    n1, n0 = y.sum(), (1 - y).sum()
+    auc = (ranks[y == 1].sum() - n1 * (n1 + 1) / 2) / (n1 * n0)
+    return max(auc, 1 - auc)
+
+
+# %% separability: loc-after-dropna [fragile] -> index-dependent
+# Looking the target up by label breaks on a repeated index.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    x = feature.dropna()
+    auc = roc_auc_score(target.loc[x.index], x)
+    return max(auc, 1 - auc)
+
+
+# %% separability: three-digits [wrong] -> rounded
+# Rounds as the lecture prints.
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    ok = feature.notna()
+    auc = roc_auc_score(target[ok], feature[ok])
+    return round(max(auc, 1 - auc), 3)
+
+
+# %% mutual_information: seed-hard-coded [wrong] -> random-state-ignored
+# Ignores the random_state argument.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    ok = feature.notna()
+    return mutual_info_classif(feature[ok].to_frame(), target[ok], random_state=42)[0]
+
+
+# %% mutual_information: regression-estimator-3 [wrong] -> regression-estimate
+# Uses the estimator for a continuous target.
+from sklearn.feature_selection import mutual_info_regression
+
+
+def mutual_information(feature, target, random_state=42):
+    ok = feature.notna()
+    return mutual_info_regression(feature[ok].to_frame(), target[ok], random_state=random_state)[0]
+
+
+# %% mutual_information: integers-as-discrete-3 [wrong] -> treated-as-discrete
+# Treats an integer column as discrete.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    ok = feature.notna()
+    return mutual_info_classif(
+        feature[ok].to_frame(),
+        target[ok],
+        random_state=random_state,
+        discrete_features=feature.dtype.kind == "i",
+    )[0]
+
+
+# %% mutual_information: flat-input [zero] -> needs-two-dimensions
+# Passes a one-dimensional array, so it always raises.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def mutual_information(feature, target, random_state=42):
+    ok = feature.notna()
+    return mutual_info_classif(feature[ok].values, target[ok], random_state=random_state)[0]

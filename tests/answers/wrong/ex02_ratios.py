@@ -280,3 +280,123 @@ def price_deviation(price, typical):
 # Missing values become 0.
 def price_deviation(price, typical):
     return [abs(math.log(p / t)) if p > 0 and t > 0 else 0.0 for p, t in zip(price, typical)]
+
+
+# %% typical_price: mean-3 [wrong] -> mean-for-median
+# Mean instead of median.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform("mean")
+
+
+# %% typical_price: upper-middle-3 [wrong] -> even-median
+# Takes the upper middle value in a group of even size.
+def typical_price(board):
+    def middle(prices):
+        known = sorted(prices.dropna())
+        return known[len(known) // 2] if known else np.nan
+
+    return board.groupby(["model", "year"])["price"].transform(middle)
+
+
+# %% typical_price: merge-loses-index-3 [fragile] -> lost-index
+# The merged Series has a fresh index.
+def typical_price(board):
+    table = board.groupby(["model", "year"])["price"].median().reset_index(name="typ")
+    return board.merge(table, on=["model", "year"], how="left")["typ"]
+
+
+# %% typical_price: memory-in-key [wrong] -> grouped-by-memory
+# Also groups by memory.
+def typical_price(board):
+    return board.groupby(["model", "year", "memory_gb"])["price"].transform("median")
+
+
+# %% typical_price: numpy-median-3 [fragile] -> missing-spoils-group
+# np.median does not skip missing prices.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform(lambda p: np.median(p.values))
+
+
+# %% typical_price: agg-for-transform [wrong] -> agg-not-transform
+# One value per group, not per row.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].median()
+
+
+# %% price_ratio: upside-down [wrong] -> upside-down
+# Typical over price.
+def price_ratio(price, typical):
+    return typical / price
+
+
+# %% price_ratio: fills-one [fragile] -> missing-filled
+# A missing ratio becomes 1.
+def price_ratio(price, typical):
+    return (price / typical).fillna(1)
+
+
+# %% price_ratio: plus-one-guard-3 [wrong] -> padded-denominator
+# Adds 1 to the denominator against division by zero.
+def price_ratio(price, typical):
+    return price / (typical + 1)
+
+
+# %% price_gap: absolute-3 [wrong] -> sign-lost
+# Loses the sign.
+def price_gap(price, typical):
+    return (price - typical).abs()
+
+
+# %% price_gap: fill-value [fragile] -> missing-filled
+# A missing side counts as zero.
+def price_gap(price, typical):
+    return price.sub(typical, fill_value=0)
+
+
+# %% price_per_gb: floor-division-3 [wrong] -> truncated
+# Floor division.
+def price_per_gb(board):
+    return board["price"] // board["memory_gb"]
+
+
+# %% price_per_gb: adds-column-3 [fragile] -> changed-argument
+# Writes a column into the argument.
+def price_per_gb(board):
+    board["per_gb"] = board["price"] / board["memory_gb"]
+    return board["per_gb"]
+
+
+# %% phone_age: always-2024 [wrong] -> current-year-ignored
+# Ignores current_year.
+def phone_age(board, current_year):
+    return 2024 - board["year"]
+
+
+# %% phone_age: at-least-one-3 [wrong] -> clipped
+# A phone of this year gets age 1.
+def phone_age(board, current_year):
+    return (current_year - board["year"]).clip(lower=1)
+
+
+# %% price_deviation: log-ten [wrong] -> wrong-log-base
+# Base 10.
+def price_deviation(price, typical):
+    return np.log10(price / typical).abs()
+
+
+# %% price_deviation: abs-inside [wrong] -> forgot-abs
+# The absolute value is inside the logarithm.
+def price_deviation(price, typical):
+    return np.log(np.abs(price / typical))
+
+
+# %% price_deviation: log1p-difference-3 [wrong] -> log-of-one-plus
+# Uses log1p on both prices.
+def price_deviation(price, typical):
+    return (np.log1p(price) - np.log1p(typical)).abs()
+
+
+# %% price_deviation: drops-missing [fragile] -> wrong-length
+# Drops the rows without a value and returns a shorter array.
+def price_deviation(price, typical):
+    return np.abs(np.log((price / typical).dropna().to_numpy()))

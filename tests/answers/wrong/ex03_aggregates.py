@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 import pandas as pd
+import numpy as np
 
 
 # %% price_table: count-for-size [fragile] -> count-skips-missing
@@ -192,3 +193,98 @@ def seller_mean_deviation(board, deviation):
 # Median instead of mean.
 def seller_mean_deviation(board, deviation):
     return deviation.groupby(board["seller"].to_numpy()).transform("median")
+
+
+# %% price_table: count-for-size-3 [fragile] -> count-skips-missing
+# count skips listings without a price.
+def price_table(board):
+    return board.groupby(["model", "year"])["price"].agg(median_price="median", listings="count")
+
+
+# %% price_table: distinct-sellers [wrong] -> distinct-not-rows
+# Counts sellers, not listings.
+def price_table(board):
+    return board.groupby(["model", "year"]).agg(
+        median_price=("price", "median"), listings=("seller", "nunique")
+    )
+
+
+# %% price_table: default-names-3 [wrong] -> missing-column
+# The columns are not renamed.
+def price_table(board):
+    return board.groupby(["model", "year"])["price"].agg(["median", "size"]).reset_index()
+
+
+# %% price_table: integer-median [wrong] -> unexplained
+# Truncates a median that ends in a half.
+def price_table(board):
+    out = board.groupby(["model", "year"])["price"].agg(median_price="median", listings="size")
+    out["median_price"] = np.floor(out["median_price"])
+    return out.reset_index()
+
+
+# %% model_median_price: median-of-medians-3 [wrong] -> median-of-medians
+# Median of the yearly medians.
+def model_median_price(board):
+    yearly = board.groupby(["model", "year"])["price"].median()
+    return board["model"].map(yearly.groupby("model").median())
+
+
+# %% model_median_price: distinct-prices [wrong] -> repeats-dropped
+# Repeated prices are counted once.
+def model_median_price(board):
+    unique = board.drop_duplicates(["model", "price"])
+    return board["model"].map(unique.groupby("model")["price"].median())
+
+
+# %% model_median_price: filter-then-transform [fragile] -> nan-left
+# A row without a price does not get the median of its model.
+def model_median_price(board):
+    return board.groupby("model")["price"].transform("median").where(board["price"].notna())
+
+
+# %% seller_listing_count: running-count-3 [wrong] -> running-count
+# Running count instead of the total.
+def seller_listing_count(board):
+    return board.groupby("seller").cumcount() + 1
+
+
+# %% seller_listing_count: count-prices [fragile] -> count-skips-missing
+# Skips listings without a price.
+def seller_listing_count(board):
+    return board.groupby("seller")["price"].transform("count")
+
+
+# %% seller_listing_count: distinct-models [wrong] -> distinct-not-rows
+# Counts the different models.
+def seller_listing_count(board):
+    return board.groupby("seller")["model"].transform("nunique")
+
+
+# %% seller_mean_deviation: median-3 [wrong] -> median-for-mean
+# Median instead of mean.
+def seller_mean_deviation(board, deviation):
+    return deviation.groupby(board["seller"].values).transform("median")
+
+
+# %% seller_mean_deviation: sum-over-size-3 [fragile] -> missing-as-zero
+# Missing deviations count in the denominator.
+def seller_mean_deviation(board, deviation):
+    groups = deviation.groupby(board["seller"].values)
+    return groups.transform("sum") / groups.transform("size")
+
+
+# %% seller_mean_deviation: without-own-row [wrong] -> own-row-left-out
+# Leaves the row itself out when the seller has others.
+def seller_mean_deviation(board, deviation):
+    groups = deviation.groupby(board["seller"].values)
+    others = groups.transform("count") - deviation.notna()
+    mean = (groups.transform("sum") - deviation.fillna(0)) / others
+    return np.where(others > 0, mean, groups.transform("mean"))
+
+
+# %% seller_mean_deviation: scratch-column [fragile] -> changed-argument
+# Leaves a scratch column in the board.
+def seller_mean_deviation(board, deviation):
+    board["dev"] = deviation
+    return board.groupby("seller")["dev"].transform("mean")

@@ -330,3 +330,152 @@ def cyclic(values, period):
 def cyclic(values, period):
     angle = np.radians(values.astype(float) * (360 // period))
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% epoch_seconds: assumes-nanoseconds-3 [wrong] -> one-resolution
+# Right only for nanosecond resolution.
+def epoch_seconds(published):
+    return published.astype("int64") // 10**9
+
+
+# %% epoch_seconds: assumes-microseconds-3 [wrong] -> one-resolution
+# Right only for microsecond resolution.
+def epoch_seconds(published):
+    return published.astype("int64") // 10**6
+
+
+# %% epoch_seconds: local-zone-3 [wrong] -> local-time-zone
+# datetime.timestamp uses the time zone of the machine.
+def epoch_seconds(published):
+    return [int(t.to_pydatetime().timestamp()) for t in published]
+
+
+# %% epoch_seconds: forgets-seconds [wrong] -> seconds-dropped
+# Works in whole minutes.
+def epoch_seconds(published):
+    return (published - pd.Timestamp("1970-01-01")) // pd.Timedelta(minutes=1) * 60
+
+
+# %% date_parts: sunday-only-3 [wrong] -> wrong-weekend
+# Saturday is not a weekend day.
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday > 5,
+        }
+    )
+
+
+# %% date_parts: iso-year-3 [wrong] -> iso-year
+# The ISO year differs from the calendar year around New Year.
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.isocalendar().year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: monday-is-one-3 [wrong] -> monday-is-zero
+# Weekdays run from 1 to 7.
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday + 1,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: fresh-index [fragile] -> lost-index
+# The frame loses the index of the input.
+def date_parts(published):
+    rows = [(t.year, t.month, t.day, t.weekday(), t.hour, t.weekday() >= 5) for t in published]
+    return pd.DataFrame(rows, columns=["year", "month", "day", "weekday", "hour", "is_weekend"])
+
+
+# %% days_since: calendar-days-3 [wrong] -> calendar-days
+# Counts midnights, not elapsed days.
+def days_since(published, reference):
+    start = reference.dt.normalize() if isinstance(reference, pd.Series) else reference.normalize()
+    return (published.dt.normalize() - start).dt.days
+
+
+# %% days_since: rounds [wrong] -> not-rounded-down
+# Rounds to the nearest day.
+def days_since(published, reference):
+    return ((published - reference) / pd.Timedelta(days=1)).round()
+
+
+# %% days_since: timestamp-only-3 [wrong] -> forgot-dt
+# Raises when the reference is a Series.
+def days_since(published, reference):
+    return [(t - reference).days for t in published]
+
+
+# %% days_since: abs-of-reverse [wrong] -> not-rounded-down
+# Floors the negative difference, then takes the absolute value.
+def days_since(published, reference):
+    return (reference - published).dt.days.abs()
+
+
+# %% is_night: includes-five [wrong] -> night-edges
+# Five o'clock counts as night.
+def is_night(hour):
+    return (hour >= 22) | (hour <= 5)
+
+
+# %% is_night: misses-midnight-3 [wrong] -> midnight-left-out
+# Writes midnight as 24.
+def is_night(hour):
+    return hour.isin([22, 23, 24, 1, 2, 3, 4])
+
+
+# %% is_night: and-for-or-3 [zero] -> never-night
+# Both conditions never hold together, so it is constantly false.
+def is_night(hour):
+    return (hour >= 22) & (hour < 5)
+
+
+# %% cyclic: always-24 [wrong] -> period-ignored
+# Ignores the period.
+def cyclic(values, period):
+    return pd.DataFrame({"sin": np.sin(values * np.pi / 12), "cos": np.cos(values * np.pi / 12)})
+
+
+# %% cyclic: pi-by-hand [wrong] -> slightly-off
+# Uses 3.1416 for pi.
+def cyclic(values, period):
+    angle = 2 * 3.1416 * values / period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: period-minus-one [wrong] -> period-minus-one
+# Divides by the largest value of the cycle, not by its length.
+def cyclic(values, period):
+    angle = 2 * np.pi * values / (period - 1)
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: arrays-lose-index [fragile] -> lost-index
+# The frame has a fresh index.
+def cyclic(values, period):
+    angle = 2 * np.pi * values.to_numpy() / period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})

@@ -183,3 +183,74 @@ from sklearn.preprocessing import PolynomialFeatures
 
 def polynomial_features(frame):
     return pd.DataFrame(PolynomialFeatures((2, 2), include_bias=False).fit_transform(frame))
+
+
+# %% outside_corridor: lower-edge-included [wrong] -> edge-included
+# The lower edge counts as outside.
+def outside_corridor(price, typical, factor=2.0):
+    return (price <= typical / factor) | (price > typical * factor)
+
+
+# %% outside_corridor: not-between [fragile] -> missing-is-outside
+# Negating between makes missing rows true.
+def outside_corridor(price, typical, factor=2.0):
+    return ~price.between(typical / factor, typical * factor)
+
+
+# %% outside_corridor: lower-half-fixed [wrong] -> factor-ignored
+# The lower edge ignores the factor.
+def outside_corridor(price, typical, factor=2.0):
+    return (price < typical * 0.5) | (price > typical * factor)
+
+
+# %% cross_categories: space-separator-3 [wrong] -> separator-in-values
+# A space also occurs inside the labels.
+def cross_categories(first, second):
+    return first.astype(str) + " " + second.astype(str)
+
+
+# %% cross_categories: no-separator-3 [wrong] -> no-separator
+# 1 and 12 collide with 11 and 2.
+def cross_categories(first, second):
+    return [f"{a}{b}" for a, b in zip(first, second)]
+
+
+# %% cross_categories: text-only-3 [wrong] -> text-and-number
+# Raises on integer categories.
+def cross_categories(first, second):
+    return first + "_" + second
+
+
+# %% polynomial_features: no-squares-3 [wrong] -> no-squares
+# Only the pairwise products.
+from itertools import combinations
+
+
+def polynomial_features(frame):
+    return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a, b in combinations(frame, 2)})
+
+
+# %% polynomial_features: keeps-originals-3 [wrong] -> originals-kept
+# The first-degree columns stay.
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    terms = PolynomialFeatures(2, include_bias=False).fit_transform(frame.to_numpy(float))
+    return pd.DataFrame(terms, index=frame.index)
+
+
+# %% polynomial_features: both-orders-3 [wrong] -> pairs-twice
+# Holds both a*b and b*a.
+def polynomial_features(frame):
+    return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a in frame for b in frame})
+
+
+# %% polynomial_features: sklearn-fresh-index [fragile] -> lost-index
+# Loses the index.
+from sklearn.preprocessing import PolynomialFeatures
+
+
+def polynomial_features(frame):
+    terms = PolynomialFeatures(2, include_bias=False).fit_transform(frame.to_numpy(float))
+    return pd.DataFrame(terms[:, frame.shape[1] :])

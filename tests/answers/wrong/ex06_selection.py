@@ -329,3 +329,109 @@ def suspicious_columns(features, target, threshold=0.9):
 def suspicious_columns(features, target, threshold=0.9):
     r = features.select_dtypes("number").corrwith(target).abs()
     return list(r.index[(r >= threshold) & (r < 1 - 1e-9)])
+
+
+# %% noise_bar: no-abs [wrong] -> signed-maximum
+# Largest signed r.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    best = [
+        np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:].max()
+        for _ in range(n_trials)
+    ]
+    return np.median(best)
+
+
+# %% noise_bar: unseeded [wrong] -> not-repeatable
+# Not repeatable.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng()
+    best = [
+        abs(np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:]).max()
+        for _ in range(n_trials)
+    ]
+    return np.median(best)
+
+
+# %% noise_bar: seed-inside-loop [wrong] -> trials-ignored
+# Every trial draws the same noise.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    best = []
+    for _ in range(n_trials):
+        noise = np.random.default_rng(random_state).normal(size=(n_features, len(target)))
+        best.append(abs(np.corrcoef(target, noise)[0, 1:]).max())
+    return np.median(best)
+
+
+# %% noise_bar: percentile-95 [wrong] -> high-percentile
+# The 95th percentile is not the typical value.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    best = [
+        abs(np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:]).max()
+        for _ in range(n_trials)
+    ]
+    return np.percentile(best, 95)
+
+
+# %% select_features: signed-3 [wrong] -> signed-correlation
+# Ranks by signed correlation.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=0), features.columns)
+    return scores.nlargest(k).index
+
+
+# %% select_features: column-order-3 [wrong] -> not-best-first
+# SelectKBest returns the names in column order, not best first.
+from sklearn.feature_selection import SelectKBest, f_classif, mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    score = f_classif if by == "correlation" else mutual_info_classif
+    return list(features.columns[SelectKBest(score, k=k).fit(features, target).get_support()])
+
+
+# %% select_features: nan-ranks-first [wrong] -> constant-ranked-first
+# A constant column scores NaN, which the reversed argsort puts first.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().to_numpy()
+    else:
+        scores = mutual_info_classif(features, target, random_state=0)
+    return features.columns[np.argsort(scores)[::-1][:k]]
+
+
+# %% select_features: ignores-by-3 [wrong] -> by-ignored
+# Always ranks by correlation.
+def select_features(features, target, k, by):
+    return features.corrwith(target).abs().fillna(0).nlargest(k).index.tolist()
+
+
+# %% suspicious_columns: positive-only [wrong] -> signed-correlation
+# Misses a negative correlation.
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target)
+    return list(r.index[r >= threshold])
+
+
+# %% suspicious_columns: fixed-threshold-3 [wrong] -> threshold-ignored
+# Ignores the threshold.
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target).abs()
+    return list(r.index[r >= 0.9])
+
+
+# %% suspicious_columns: floats-only-3 [wrong] -> some-types-only
+# Passes over integer columns.
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("float").corrwith(target).abs()
+    return list(r.index[r >= threshold])

@@ -347,3 +347,152 @@ def holdout_typical_price(train, new):
     models = train.groupby("model")["price"].median().dropna().to_dict()
     overall = train["price"].median()
     return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
+
+
+# %% naive_encode: share-of-frauds [wrong] -> unexplained
+# Divides by all frauds instead of the size of the group.
+def naive_encode(categories, target):
+    return target.groupby(categories.values).transform("sum") / target.sum()
+
+
+# %% naive_encode: label-lookup [fragile] -> index-dependent
+# Uses positions as index labels.
+def naive_encode(categories, target):
+    means = target.groupby(categories.values).mean()
+    return [means[categories[i]] for i in range(len(categories))]
+
+
+# %% leave_one_out_encode: alone-gets-zero [wrong] -> lone-row-not-mean
+# A row alone in its group gets 0.
+def leave_one_out_encode(categories, target):
+    g = target.groupby(categories.values)
+    return ((g.transform("sum") - target) / (g.transform("size") - 1)).fillna(0)
+
+
+# %% leave_one_out_encode: divides-by-n [wrong] -> divided-by-n
+# Divides by n instead of n - 1.
+def leave_one_out_encode(categories, target):
+    g = target.groupby(categories.values)
+    n = g.transform("size")
+    return np.where(n > 1, (g.transform("sum") - target) / n, target.mean())
+
+
+# %% leave_one_out_encode: drop-by-label [fragile] -> index-dependent
+# drop removes every row with that index label.
+def leave_one_out_encode(categories, target):
+    out = []
+    for label, c in categories.items():
+        rest = target.drop(label)
+        same = rest[(categories.drop(label) == c).values]
+        out.append(same.mean() if len(same) else rest.mean())
+    return out
+
+
+# %% holdout_encode: unseen-zero-3 [wrong] -> unseen-not-prior
+# An unseen category gets 0.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.values)
+    codes = (g.sum() + smoothing * train_target.mean()) / (g.size() + smoothing)
+    return new_categories.map(codes).fillna(0)
+
+
+# %% holdout_encode: prior-of-group-means-3 [wrong] -> prior-of-groups
+# The prior is the unweighted mean of the group means.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g = train_target.groupby(train_categories.values)
+    prior = g.mean().mean()
+    codes = (g.sum() + smoothing * prior) / (g.size() + smoothing)
+    return new_categories.map(codes).fillna(prior)
+
+
+# %% holdout_encode: zero-code-is-falsy-3 [wrong] -> zero-taken-for-unseen
+# `or` replaces a true code of 0 with the prior.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g, prior = train_target.groupby(train_categories.values), train_target.mean()
+    codes = ((g.sum() + smoothing * prior) / (g.size() + smoothing)).to_dict()
+    return [codes.get(c) or prior for c in new_categories]
+
+
+# %% holdout_encode: ignores-smoothing-3 [wrong] -> smoothing-ignored
+# Never smooths.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    means = train_target.groupby(train_categories.values).mean()
+    return new_categories.map(means).fillna(train_target.mean())
+
+
+# %% holdout_encode: sizes-include-new [leak] -> held-out-rows-mix
+# The weight of a group counts the new rows too.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = train_target.mean()
+    means = train_target.groupby(train_categories.values).mean()
+    n = pd.concat([train_categories, new_categories]).value_counts().reindex(means.index)
+    return new_categories.map((means * n + smoothing * prior) / (n + smoothing)).fillna(prior)
+
+
+# %% holdout_encode: fallback-from-new-rows-3 [leak] -> held-out-rows-mix
+# Unseen rows get the mean code of the other new rows.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    g, prior = train_target.groupby(train_categories.values), train_target.mean()
+    out = new_categories.map((g.sum() + smoothing * prior) / (g.size() + smoothing))
+    return out.fillna(out.mean() if out.notna().any() else prior)
+
+
+# %% holdout_typical_price: skips-model-step [wrong] -> model-step-skipped
+# Falls straight back to the overall median.
+def holdout_typical_price(train, new):
+    pair = train.groupby(["model", "year"])["price"].median().rename("t")
+    return new.join(pair, on=["model", "year"])["t"].fillna(train["price"].median())
+
+
+# %% holdout_typical_price: nan-median-in-dict [fragile] -> nan-left
+# A group with no known price does not fall back.
+def holdout_typical_price(train, new):
+    pair = train.groupby(["model", "year"])["price"].median().to_dict()
+    model = train.groupby("model")["price"].median().to_dict()
+    overall = train["price"].median()
+    return [pair.get((m, y), model.get(m, overall)) for m, y in zip(new["model"], new["year"])]
+
+
+# %% holdout_typical_price: last-resort-mean [wrong] -> mean-for-median
+# The last fallback is the mean.
+def holdout_typical_price(train, new):
+    pair = train.groupby(["model", "year"])["price"].median().rename("t")
+    out = new.join(pair, on=["model", "year"])["t"]
+    out = out.fillna(new["model"].map(train.groupby("model")["price"].median()))
+    return out.fillna(train["price"].mean())
+
+
+# %% holdout_typical_price: pooled-medians [leak] -> held-out-prices
+# The medians come from train and new together.
+def holdout_typical_price(train, new):
+    both = pd.concat([train, new], ignore_index=True)
+    out = both.groupby(["model", "year"])["price"].transform("median")
+    out = out.fillna(both.groupby("model")["price"].transform("median"))
+    return out.fillna(both["price"].median()).to_numpy()[len(train) :]
+
+
+# %% holdout_typical_price: model-step-pooled [leak] -> held-out-prices
+# Only the model fallback sees the new prices.
+def holdout_typical_price(train, new):
+    pair = train.groupby(["model", "year"])["price"].median().rename("t")
+    model = pd.concat([train, new]).groupby("model")["price"].median()
+    out = new.join(pair, on=["model", "year"])["t"].fillna(new["model"].map(model))
+    return out.fillna(train["price"].median())
+
+
+# %% holdout_typical_price: last-resort-pooled-3 [leak] -> held-out-prices
+# Only the overall fallback sees the new prices.
+def holdout_typical_price(train, new):
+    pair = train.groupby(["model", "year"])["price"].median().rename("t")
+    out = new.join(pair, on=["model", "year"])["t"]
+    out = out.fillna(new["model"].map(train.groupby("model")["price"].median()))
+    return out.fillna(pd.concat([train["price"], new["price"]]).median())
+
+
+# %% holdout_typical_price: unseen-model-own-price [leak] -> held-out-prices
+# A row of an unseen model gets its own price.
+def holdout_typical_price(train, new):
+    pair = train.groupby(["model", "year"])["price"].median().rename("t")
+    out = new.join(pair, on=["model", "year"])["t"]
+    out = out.fillna(new["model"].map(train.groupby("model")["price"].median()))
+    return out.fillna(new["price"]).fillna(train["price"].median())

@@ -2238,3 +2238,654 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
             codes, prior = self._learn(c[rest], y[rest])
             out[own] = pd.Series(c[own]).map(codes).fillna(prior)
         return out
+
+
+# %% out_of_fold_encode: full-mean [prior] -> full-mean-prior
+# The prior comes from all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y.mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: full-mean-fallback [prior] -> full-mean-prior
+# Only the fallback comes from all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(y.mean())
+    return out
+
+
+# %% out_of_fold_encode: full-mean-smoothing [prior] -> full-mean-prior
+# Only the smoothing uses the mean of all rows.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * y.mean()) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: folds-from-zero-3 [wrong] -> folds-from-zero
+# Assumes the folds are numbered from 0 to k - 1.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in range(len(set(f))):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: unseen-half [wrong] -> unseen-not-prior
+# An unseen category gets 0.5.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(0.5)
+    return out
+
+
+# %% out_of_fold_encode: smooths-the-mean [wrong] -> other-argument
+# The denominator adds 1 instead of the smoothing.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + (1 if smoothing else 0))
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: fresh-series [fragile] -> lost-index
+# The Series has a fresh index.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return pd.Series(out)
+
+
+# %% out_of_fold_encode: mask-inverted [leak] -> own-label
+# The group statistics come from the row's own fold.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[own]).groupby(c[own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: fallback-to-naive [leak] -> own-label
+# A category seen in no other fold gets its naive code.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(pd.Series(y).groupby(c).transform("mean"))
+    return out
+
+
+# %% out_of_fold_encode: fallback-own-fold-mean [leak] -> own-fold
+# The fallback is the mean of the row's own fold.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(y[own].mean())
+    return out
+
+
+# %% out_of_fold_encode: last-fold-stays-naive [leak] -> own-label
+# Starts from naive codes and the loop misses the last fold.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.array(pd.Series(y).groupby(c).transform("mean"))
+    for fold in np.unique(f)[:-1]:
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        codes = (stats["sum"] + smoothing * prior) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: smooths-towards-naive [leak] -> own-label
+# Smooths towards the naive code of the category, not the prior.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    c = pd.Series(list(categories))
+    y, f = np.asarray(target), np.asarray(folds)
+    out = np.zeros(len(c))
+    for fold in np.unique(f):
+        own = f == fold
+        prior = y[~own].mean()
+        stats = pd.Series(y[~own]).groupby(c[~own].values).agg(["sum", "size"])
+        naive = pd.Series(y).groupby(c).mean().reindex(stats.index)
+        codes = (stats["sum"] + smoothing * naive) / (stats["size"] + smoothing)
+        out[own] = c[own].map(codes).fillna(prior)
+    return out
+
+
+# %% out_of_fold_encode: leave-one-out-3 [leak] -> mirror
+# Ignores the folds and leaves only the row out.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    y = pd.Series(np.asarray(target))
+    g = y.groupby(np.asarray(categories))
+    prior = (y.sum() - y) / (len(y) - 1)
+    codes = (g.transform("sum") - y + smoothing * prior) / (g.transform("size") - 1 + smoothing)
+    return np.where(g.transform("size") > 1, codes, prior)
+
+
+# %% OutOfFoldEncoder: inherited-fit-transform-3 [leak] -> own-label
+# The inherited fit_transform gives naive codes.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+
+# %% OutOfFoldEncoder: learns-from-own-fold [leak] -> own-label
+# Learns from the held-out fold and encodes that same fold.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[own], y[own])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: fallback-to-full-map [leak] -> own-label
+# A category seen in no other fold takes its code from the full map.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, self.codes_[v]) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: averages-fold-maps-3 [leak] -> own-label
+# Every row gets the average of all the fold maps.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out += np.array([codes.get(v, prior) for v in c]) / self.n_splits
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: remainder-stays-naive [leak] -> own-label
+# The last n % n_splits rows keep their codes from the full map.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = self.transform(X).ravel()
+        size = len(c) // self.n_splits
+        for i in range(self.n_splits):
+            own = np.arange(i * size, (i + 1) * size)
+            rest = np.setdiff1d(np.arange(len(c)), own)
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: one-fold-per-row [leak] -> mirror
+# As many folds as rows: leave-one-out.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(len(c), shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: stored-prior-fallback [prior] -> full-mean-prior
+# The fallback inside a fold is the mean of all rows.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, self.prior_) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: stored-prior-everywhere [prior] -> full-mean-prior
+# Every fold uses the mean of all rows as its prior.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = self.prior_
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.prior_ = np.mean(y)
+        self.codes_, _ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: state-of-last-fold [wrong] -> state-after-fit-transform
+# fit_transform leaves the map of the last fold behind.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            self.codes_, self.prior_ = self._learn(c[rest], y[rest])
+            out[own] = [self.codes_.get(v, self.prior_) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: second-fit-keeps-old [wrong] -> second-fit
+# A second fit keeps the categories of the first.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+        self.codes_ = {}
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        codes, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        self.codes_.update(codes)
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: always-five-folds-3 [wrong] -> n-splits-ignored
+# Ignores n_splits.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(5, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: renamed-parameter-3 [wrong] -> no-such-attribute
+# Stores smoothing under another name, so clone fails.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.m = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.m * prior) / (stats["size"] + self.m)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), np.asarray(y)
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)
+
+
+# %% OutOfFoldEncoder: labels-by-index [fragile] -> index-dependent
+# Indexes the y Series with positions as labels.
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior = y.mean()
+        stats = pd.Series(y).groupby(c).agg(["sum", "size"])
+        codes = (stats["sum"] + self.smoothing * prior) / (stats["size"] + self.smoothing)
+        return codes.to_dict(), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), np.asarray(y))
+        return self
+
+    def transform(self, X):
+        return np.array([[self.codes_.get(v, self.prior_)] for v in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c = X.iloc[:, 0].to_numpy()
+        out = np.zeros(len(c))
+        cv = KFold(self.n_splits, shuffle=True, random_state=self.random_state)
+        for rest, own in cv.split(c, y):
+            codes, prior = self._learn(c[rest], y[rest].to_numpy())
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.reshape(-1, 1)

@@ -3,6 +3,7 @@
 # ruff: noqa: E402, F811
 import numpy as np
 import pandas as pd
+import math
 
 
 # %% build_features: naive-seller [leak] -> own-label
@@ -1377,3 +1378,444 @@ def build_features(train, test):
     a, b = base(train), base(test)
     train.pop("is_fraud")
     return a, b
+
+
+# %% build_features: heavily-smoothed-naive [leak] -> own-label
+# Smoothing does not take the own label out of a naive code.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    prior = train["is_fraud"].mean()
+    g = train.groupby("seller")["is_fraud"]
+    codes = (g.sum() + 50 * prior) / (g.size() + 50)
+    a["code"] = train["seller"].map(codes).to_numpy()
+    b["code"] = test["seller"].map(codes).fillna(prior).to_numpy()
+    return a, b
+
+
+# %% build_features: leave-one-out-region-3 [leak] -> mirror
+# A leave-one-out code of the region.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    prior = train["is_fraud"].mean()
+    g = train.groupby("region_code")["is_fraud"]
+    codes = (g.sum() + 50 * prior) / (g.size() + 50)
+    others = g.transform("sum") - train["is_fraud"]
+    a["code"] = ((others + 50 * prior) / (g.transform("size") + 49)).to_numpy()
+    b["code"] = test["region_code"].map(codes).fillna(prior).to_numpy()
+    return a, b
+
+
+# %% build_features: naive-hour-code [leak] -> own-label
+# A naive code of the hour: big groups, but the own label is in it.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    prior = train["is_fraud"].mean()
+    g = train.groupby(train["published"].dt.hour.values)["is_fraud"]
+    codes = (g.sum() + 2 * prior) / (g.size() + 2)
+    a["code"] = train["published"].dt.hour.map(codes).to_numpy()
+    b["code"] = test["published"].dt.hour.map(codes).fillna(prior).to_numpy()
+    return a, b
+
+
+# %% build_features: naive-for-busy-sellers-3 [leak] -> own-label
+# Sellers with six listings or more get a naive code.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    prior = train["is_fraud"].mean()
+    g = train.groupby("seller")["is_fraud"]
+    codes = g.mean().where(g.size() >= 6, prior)
+    a["code"] = train["seller"].map(codes).to_numpy()
+    b["code"] = test["seller"].map(codes).fillna(prior).to_numpy()
+    return a, b
+
+
+# %% build_features: cumsum-includes-own [leak] -> own-label
+# The running sum includes the row itself.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    past = train.reset_index(drop=True).sort_values("published", kind="stable")
+    prior = train["is_fraud"].mean()
+    g = past.groupby("seller")["is_fraud"]
+    history = (g.cumsum() + 5 * prior) / (g.cumcount() + 6)
+    a["history"] = history.sort_index().to_numpy()
+    final = (g.sum() + 5 * prior) / (g.size() + 5)
+    b["history"] = test["seller"].map(final).fillna(prior).to_numpy()
+    return a, b
+
+
+# %% build_features: oof-gaps-filled-naively [leak] -> own-label
+# Sellers seen in no other fold get their naive code.
+from sklearn.model_selection import KFold
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 10 * prior) / (stats["count"] + 10)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["seller"]:
+        old, new = [df[key].to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in KFold(5, shuffle=True, random_state=0).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y[rest].mean())
+            alone = own[~pd.Series(old[own]).isin(old[rest]).to_numpy()]
+            column[alone] = encode(old, y, old[alone], y.mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: known-fraudster-flag [leak] -> own-label
+# The blacklist of sellers includes the row's own label.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    blacklist = set(train.loc[train["is_fraud"] == 1, "seller"])
+    a["blacklisted"] = [int(s in blacklist) for s in train["seller"]]
+    b["blacklisted"] = [int(s in blacklist) for s in test["seller"]]
+    return a, b
+
+
+# %% build_features: seller-complaints [leak] -> after-the-fact
+# The seller's mean of complaints in train.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    usual = train.groupby("seller")["complaints"].mean()
+    a["reputation"] = train["seller"].map(usual).to_numpy()
+    b["reputation"] = test["seller"].map(usual).fillna(0).to_numpy()
+    return a, b
+
+
+# %% build_features: medians-without-complaints [leak] -> after-the-fact
+# Picks the rows for the medians by complaints.
+def build_features(train, test):
+    known = train[train["complaints"] == 0]
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    return a, b
+
+
+# %% build_features: pooled-seller-counts [leak] -> test-shapes-train
+# Listings are counted over train and test.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    counts = pd.concat([train["seller"], test["seller"]]).value_counts()
+    a["listings"] = train["seller"].map(counts).to_numpy()
+    b["listings"] = test["seller"].map(counts).to_numpy()
+    return a, b
+
+
+# %% build_features: scaler-refitted-on-test [leak] -> held-out-rows-mix
+# The scaler is fitted again on the test rows.
+from sklearn.preprocessing import StandardScaler
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    scaler = StandardScaler().fit(a)
+    a = pd.DataFrame(scaler.transform(a), index=a.index, columns=a.columns)
+    b = pd.DataFrame(scaler.fit_transform(b), index=b.index, columns=b.columns)
+    return a, b
+
+
+# %% build_features: unseen-filled-with-test-mean [leak] -> held-out-rows-mix
+# Unseen sellers get a mean over the other test rows.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    means = a["deviation"].groupby(train["seller"].to_numpy()).mean()
+    a["seller_dev"] = train["seller"].map(means).to_numpy()
+    b["seller_dev"] = test["seller"].map(means).fillna(b["deviation"].mean()).to_numpy()
+    return a, b
+
+
+# %% build_features: clip-at-test-quantile [leak] -> held-out-rows-mix
+# The top test rows are clipped at a quantile of the test table.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    for out in (a, b):
+        out["deviation"] = out["deviation"].clip(upper=out["deviation"].quantile(0.99))
+    return a, b
+
+
+# %% build_features: in-sample-tree-score [leak] -> own-label
+# A model's prediction on the very rows it was fitted to.
+from sklearn.tree import DecisionTreeClassifier
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    tree = DecisionTreeClassifier(max_depth=4, random_state=0).fit(a, train["is_fraud"])
+    a["score"], b["score"] = tree.predict_proba(a)[:, 1], tree.predict_proba(b)[:, 1]
+    return a, b
+
+
+# %% build_features: unseeded-folds-3 [wrong] -> not-repeatable
+# The folds differ from call to call.
+from sklearn.model_selection import KFold
+
+
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    y = train["is_fraud"].to_numpy()
+
+    def encode(keys, labels, new, prior):
+        stats = pd.Series(labels).groupby(keys).agg(["sum", "count"])
+        codes = (stats["sum"] + 10 * prior) / (stats["count"] + 10)
+        return pd.Series(new).map(codes).fillna(prior).to_numpy()
+
+    for key in ["seller"]:
+        old, new = [df[key].to_numpy() for df in (train, test)]
+        column = np.zeros(len(train))
+        for rest, own in KFold(5, shuffle=True).split(old, y):
+            column[own] = encode(old[rest], y[rest], old[own], y[rest].mean())
+        a[key + "_code"] = column
+        b[key + "_code"] = encode(old, y, new, y.mean())
+    return a, b
+
+
+# %% build_features: unseen-seller-nan [wrong] -> not-finite
+# Unseen sellers are left missing.
+def build_features(train, test):
+    known = train
+    by_pair = known.groupby(["model", "year"])["price"].median().rename("typical")
+    by_model = known.groupby("model")["price"].median()
+
+    def basics(df):
+        typical = df.join(by_pair, on=["model", "year"])["typical"]
+        typical = typical.fillna(df["model"].map(by_model)).fillna(known["price"].median())
+        out = pd.DataFrame(index=df.index)
+        out["deviation"] = np.abs(np.log(df["price"].values / typical.values))
+        out["hour_cos"] = np.cos(2 * np.pi * df["published"].dt.hour.values / 24)
+        return out
+
+    a, b = basics(train), basics(test)
+    counts = train["seller"].value_counts()
+    a["listings"] = train["seller"].map(counts).to_numpy()
+    b["listings"] = test["seller"].map(counts).to_numpy()
+    return a, b
+
+
+# %% build_features: unseen-model-year-raises [wrong] -> key-not-found
+# An unseen model-year raises KeyError.
+def build_features(train, test):
+    known = train
+    lookup = known.groupby(["model", "year"])["price"].median().to_dict()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup[(r.model, r.year)]
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price / typical)), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"], index=df.index)
+
+    a, b = describe(train), describe(test)
+    return a, b
+
+
+# %% build_features: fresh-index [fragile] -> lost-index
+# The frames lose the index of their rows.
+def build_features(train, test):
+    known = train
+    lookup = known.groupby(["model", "year"])["price"].median().to_dict()
+    per_model = known.groupby("model")["price"].median().to_dict()
+    overall = known["price"].median()
+
+    def describe(df):
+        rows = []
+        for r in df.itertuples():
+            typical = lookup.get((r.model, r.year), per_model.get(r.model, overall))
+            angle = math.pi * r.published.hour / 12
+            rows.append([abs(math.log(r.price / typical)), math.cos(angle), math.sin(angle)])
+        return pd.DataFrame(rows, columns=["deviation", "hour_cos", "hour_sin"])
+
+    a, b = describe(train), describe(test)
+    return a, b
+
+
+# %% build_features: raw-columns-3 [wrong] -> weak-features
+# Raw columns are far below the bar.
+def build_features(train, test):
+    columns = ["price", "year", "memory_gb", "account_age_days"]
+    return train[columns].copy(), test[columns].copy()
