@@ -12,8 +12,9 @@ from answer_bank import ROOT, Answer, mark
 from featurekit import course
 from featurekit.checking.cases import case
 from featurekit.checking.drawing import draw
+from featurekit.course.listings import fraud, lecture_feature
 from featurekit.course.noise import largest_r
-from featurekit.course.rulers import auc, pearson
+from featurekit.course.rulers import auc, information, pearson, quick_information
 from featurekit.stubs import stub_files
 
 POINTS = {
@@ -101,6 +102,13 @@ def test_the_rulers_agree_with_the_libraries():
     feature, target = rng.integers(0, 9, 200), rng.integers(0, 2, 200)
     assert pearson(feature, target) == pytest.approx(np.corrcoef(feature, target)[0, 1])
     assert auc(feature, target) == pytest.approx(roc_auc_score(target, feature))
+
+
+@pytest.mark.parametrize("name", ["price", "ratio", "gap", "hour", "year", "deviation"])
+def test_the_quick_mutual_information_is_scikit_learns(name):
+    feature = lecture_feature(name)
+    expected = information(feature, fraud())
+    assert quick_information(feature, fraud()) == pytest.approx(expected, abs=2e-4)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -43,7 +43,6 @@ def keep_marking(
         step=30,
         rust_timeout=1000,
         yield_on_timeout=True,
-        raise_interrupt=False,
     )
     screen.print(f"\n{watching}", soft_wrap=True)
     try:

@@ -3,7 +3,6 @@
 Students can read this file, so it works in plain Python and NumPy, and leaves pandas to them.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from statistics import fmean, median
@@ -13,12 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from featurekit.course.groups import Statistic, by_key, spread
+from featurekit.course.rulers import folded_auc, information, pearson
 from phoneboard import LECTURE_ROWS, LECTURE_SEED, load_board, make_board, noise_columns
 
 _Column = NDArray[np.float64]
 
 _LECTURE_YEAR = 2024
-_ESTIMATOR_SEED = 42
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def compare_with_lecture(
     is_lecture = (seed, rows) == (LECTURE_SEED, LECTURE_ROWS)
     board = load_board() if is_lecture else make_board(seed, rows)
     labels = _column(board["is_fraud"])
-    luckiest = max(noise, key=lambda column: abs(_pearson(column, labels)))
+    luckiest = max(noise, key=lambda column: abs(pearson(column, labels)))
     claims = [
         *_listing_claims(board, labels),
         *_time_claims(board, labels),
@@ -103,7 +103,7 @@ def _encoding_claims(board: pd.DataFrame, labels: _Column) -> Iterator[_Claim]:
     test = board["split"].to_numpy() == "test"
 
     leaky = _among_peers(seller, labels, fmean)[test]
-    known, prior = _summaries(seller[~test], labels[~test], fmean), fmean(labels[~test])
+    known, prior = by_key(seller[~test], labels[~test], fmean), fmean(labels[~test])
     honest = _column(known.get(name, prior) for name in seller[test])
     yield _Claim("seller code from all rows", leaky, labels[test], {"r on test": 0.657})
     yield _Claim("seller code from train rows", honest, labels[test], {"r on test": 0.303})
@@ -121,53 +121,16 @@ def _column(values: Iterable[float]) -> _Column:
     return np.fromiter(values, dtype=np.float64)
 
 
-def _summaries(
-    keys: Iterable[Hashable], values: _Column, summary: Callable[[list[float]], float]
-) -> dict[Hashable, float]:
-    groups: defaultdict[Hashable, list[float]] = defaultdict(list)
-    for key, value in zip(keys, values.tolist()):
-        groups[key].append(value)
-    return {key: summary(members) for key, members in groups.items()}
-
-
-def _among_peers(
-    keys: Iterable[Hashable], values: _Column, summary: Callable[[list[float]], float]
-) -> _Column:
-    keys = list(keys)
-    summaries = _summaries(keys, values, summary)
-    return _column(summaries[key] for key in keys)
-
-
-def _pearson(values: _Column, labels: _Column) -> float:
-    # On a small board, every test row can get the same seller code.
-    if values.min() == values.max():
-        return 0.0
-    x, y = values - values.mean(), labels - labels.mean()
-    return float(np.mean(x * y) / (x.std() * y.std()))
-
-
-def _folded_auc(values: _Column, labels: _Column) -> float:
-    """Of all pairs of a fraud and an honest row, the share won by the side that wins more."""
-    honest, frauds = np.sort(values[labels == 0]), values[labels == 1]
-    wins = np.searchsorted(honest, frauds, side="left")
-    losses = len(honest) - np.searchsorted(honest, frauds, side="right")
-    return 0.5 + abs(float(np.mean(wins - losses))) / (2 * len(honest))
-
-
-def _information(values: _Column, labels: _Column) -> float:
-    # Importing scikit-learn takes seconds, which other commands should not pay.
-    from sklearn.feature_selection import mutual_info_classif
-
-    table, classes = values[:, np.newaxis], labels.astype(int)
-    return float(mutual_info_classif(table, classes, random_state=_ESTIMATOR_SEED)[0])
+def _among_peers(keys: Iterable[Hashable], values: _Column, summary: Statistic) -> _Column:
+    return _column(spread(list(keys), values.tolist(), summary))
 
 
 _RULERS: dict[str, Callable[[_Column, _Column], float]] = {
-    "r": _pearson,
-    "r on test": _pearson,
-    "abs r": lambda values, labels: abs(_pearson(values, labels)),
-    "AUC": _folded_auc,
-    "MI": _information,
+    "r": pearson,
+    "r on test": pearson,
+    "abs r": lambda values, labels: abs(pearson(values, labels)),
+    "AUC": folded_auc,
+    "MI": information,
     "honest median": lambda values, labels: float(np.median(values[labels == 0])),
     "fraud median": lambda values, labels: float(np.median(values[labels == 1])),
     "distinct values": lambda values, labels: float(len(np.unique(values))),

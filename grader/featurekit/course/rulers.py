@@ -47,10 +47,26 @@ def information(
     return float(mutual_info_classif(column, target, random_state=random_state, **options)[0])
 
 
+def quick_information(feature: ArrayLike, target: ArrayLike) -> float:
+    """The same estimate for one board, without the second that importing scikit-learn takes."""
+    x, y = np.asarray(feature, float), np.asarray(target)
+    x = x / (x.std() or 1)
+    x = x + 1e-10 * max(1, abs(x).mean()) * np.random.RandomState(42).standard_normal(len(x))
+    digamma = np.r_[np.nan, 0, np.cumsum(1 / np.arange(1, len(x)))] - np.euler_gamma
+    total = digamma[len(x)] + digamma[3]
+    for label in (0, 1):
+        distances = abs(x[y == label, None] - x)
+        # The third nearest row of the same class; the row itself comes first.
+        radius = np.partition(distances[:, y == label], 3, axis=1)[:, 3:4]
+        within = (distances < radius).sum(axis=1).clip(1)
+        total -= (digamma[len(within)] + digamma[within]).sum() / len(x)
+    return max(0.0, float(total))
+
+
 RULERS: dict[str, Callable[[Any, Any], float]] = {
     "r": pearson,
     "AUC": folded_auc,
-    "MI": information,
+    "MI": quick_information,
 }
 
 

@@ -56,8 +56,12 @@ def perform(target: Any, callee: Callee, arguments: dict[str, Any], script: Sequ
 
 
 def _unchanged(given: Any, original: Any) -> bool:
-    same_name = isinstance(original, pd.DataFrame) or given.name == original.name
-    return bool(same_name and _EQUALS(original, given))
+    try:
+        same_name = isinstance(original, pd.DataFrame) or given.name == original.name
+        return bool(same_name and _EQUALS(original, given))
+    except Exception:
+        # The original compares cleanly, so the student put something odd into the argument.
+        return False
 
 
 def _plain(value: Any) -> Plain:
