@@ -1,12 +1,15 @@
 import os
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
 # Before NumPy loads: the tests run side by side, and threads would only fight over the cores.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 os.environ.pop("GITHUB_ACTIONS", None)
+# As activating the environment would: nbgrader runs `alembic` by name.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 @pytest.fixture(scope="module")

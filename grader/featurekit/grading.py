@@ -37,13 +37,19 @@ class Graded:
 
 
 @cache
-def kit_digest() -> str:
+def _kit_digest() -> str:
     digest = hashlib.sha256(repr(versions()).encode())
     for package in (featurekit, phoneboard):
         for path in sorted(Path(package.__file__ or "").parent.rglob("*")):
             if path.suffix in (".py", ".csv", ".toml", ".html"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def fingerprint_of(submission: Submission, seed: int, limits: Limits) -> str:
+    """Changes with anything that could change the result."""
+    facts = (submission.digest, _kit_digest(), seed, limits)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
 def result_folders(students: Sequence[str]) -> dict[str, str]:
@@ -58,7 +64,7 @@ def result_folders(students: Sequence[str]) -> dict[str, str]:
     return folders
 
 
-def _stored(path: Path) -> dict[str, Any]:
+def stored_result(path: Path) -> dict[str, Any]:
     try:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError):
@@ -75,10 +81,6 @@ class Grading:
     jobs: int
     hidden: Sequence[Path] = ()
 
-    def _fingerprint(self, submission: Submission) -> str:
-        facts = (submission.digest, kit_digest(), self.seed, self.limits)
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
-
     def _save(self, result: Result, folder: str, fingerprint: str) -> None:
         # The result goes last: once it is there, the student is done.
         save(self.out / folder / FEEDBACK, feedback_page(result, self.lang))
@@ -92,8 +94,8 @@ class Grading:
             for entry in entries:
                 folder = folders[entry.student]
                 submission = find_work(entry.files(), layout())
-                stored = _stored(self.out / folder / RESULT)
-                fingerprint = self._fingerprint(submission)
+                stored = stored_result(self.out / folder / RESULT)
+                fingerprint = fingerprint_of(submission, self.seed, self.limits)
                 if (stored.get("fingerprint"), stored.get("student")) != (
                     fingerprint,
                     entry.student,

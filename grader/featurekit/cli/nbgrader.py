@@ -1,5 +1,7 @@
 """`featurekit nbgrader init` and `featurekit nbgrader autograde`."""
 
+import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,6 +39,8 @@ def _in_a_course() -> Iterator[None]:
 @click.group()
 def nbgrader() -> None:
     """Run the exercises as an nbgrader assignment."""
+    # nbgrader runs `alembic` by name, which fails in an environment that was not activated.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 @nbgrader.command()

@@ -1,7 +1,6 @@
 """nbgrader's autograde step, with the marking done in parallel by the workers of `grade`."""
 
 import hashlib
-import json
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from featurekit.batch import Unmarked, mark_many
 from featurekit.checking.results import Result
-from featurekit.grading import kit_digest
+from featurekit.grading import fingerprint_of, stored_result
 from featurekit.platforms.nbgrader import BadCourse
 from featurekit.platforms.nbgrader.handins import Handin, read_handin
 from featurekit.reports.gradebook import Row
@@ -49,14 +48,10 @@ class Autograding:
         return self.folder / CACHE / f"{name}.json"
 
     def _fingerprint(self, handin: Handin) -> str:
-        facts = (handin.work.digest, kit_digest(), self.seed, self.limits)
-        return hashlib.sha256(repr(facts).encode()).hexdigest()
+        return fingerprint_of(handin.work, self.seed, self.limits)
 
     def _earlier_result(self, handin: Handin) -> Result | None:
-        try:
-            stored = json.loads(self._cache_file(handin).read_bytes())
-        except (OSError, ValueError):
-            return None
+        stored = stored_result(self._cache_file(handin))
         current = not self.force and stored.get("fingerprint") == self._fingerprint(handin)
         return from_document(stored) if current else None
 
