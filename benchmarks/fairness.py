@@ -1,8 +1,13 @@
-"""Every made-up answer under many seeds: right ones must pass, wrong ones must not."""
+"""Every made-up answer under many seeds: right ones must pass, wrong ones must not.
+
+A seed changes only the drawn tables, and those can only take points away. So each answer is marked
+without them, and then marked in full under every seed whose drawn tables could change its score.
+"""
 
 import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import cache
 
 from measuring import use_one_thread
@@ -10,56 +15,45 @@ from measuring import use_one_thread
 use_one_thread()
 
 from answer_bank import answers, broken_rule  # noqa: E402
+
 from featurekit import course  # noqa: E402
-from featurekit.checking.calls import Callee, Lookup, Outcome  # noqa: E402
-from featurekit.checking.cases import Case  # noqa: E402
-from featurekit.checking.engine import mark_exercise  # noqa: E402
+from featurekit.checking.drawing import draw  # noqa: E402
+from featurekit.checking.engine import DRAWS_WITH_MISSING, mark_exercise  # noqa: E402
+from featurekit.checking.trial import Trial  # noqa: E402
 from featurekit.running.guard import Guard  # noqa: E402
 from featurekit.running.limits import Limits  # noqa: E402
 from featurekit.running.loading import Loader  # noqa: E402
-from featurekit.running.local import LocalStudent, Request  # noqa: E402
+from featurekit.running.local import LocalStudent  # noqa: E402
 
 guard = cache(lambda: Guard(Limits()))
 
 
-class Remembering:
-    """Calls each distinct input once: most of an exercise's tables are the same for every seed."""
-
-    def __init__(self, student: LocalStudent) -> None:
-        self._student = student
-        self._outcomes: dict[Request, Outcome] = {}
-
-    def find(self, callee: Callee) -> Lookup:
-        return self._student.find(callee)
-
-    def call(self, callee: Callee, cases: list[Case]) -> list[Outcome]:
-        outcomes = []
-        for case in cases:
-            if (request := Request.of(case)) not in self._outcomes:
-                self._outcomes[request] = self._student.call(callee, [case])[0]
-            outcomes.append(self._outcomes[request])
-        return outcomes
-
-
 def trial(name: str, seeds: int) -> Counter[str]:
-    counts: Counter[str] = Counter()
+    exercise, counts = course.exercises()[name], Counter[str]()
+    tables = exercise.tables()
+    fixed = replace(exercise, tables=lambda: replace(tables, drawn=None, drawn_missing=None))
     for answer in (x for x in answers("right") + answers("wrong") if x.exercise == name):
-        student = Remembering(LocalStudent(Loader(answer.submission, guard()), guard()))
-        results = [mark_exercise(course.exercises()[name], student, seed) for seed in range(seeds)]
+        student = LocalStudent(Loader(answer.submission, guard()), guard())
+        results = [mark_exercise(fixed, student)]
+        # Other wrong answers have already lost all that a drawn table could cost them.
+        for seed in range(seeds if answer.rule in (None, "fragile", "prior") else 0):
+            drawn = draw(tables.drawn, tables.draws, seed)
+            if not answer.rule:
+                drawn += draw(tables.drawn_missing, DRAWS_WITH_MISSING, seed)
+            student.find(exercise.callee)
+            attempts = Trial(exercise, student).run(drawn)
+            clean = [x.right and (answer.rule or not x.outcome.changed) for x in attempts]
+            if not all(clean) or (not answer.rule and any(x.small_leak for x in attempts)):
+                results.append(mark_exercise(exercise, student, seed))
         verdict = "wrong" if answer.rule else "right"
-        broken = {seed: rule for seed, x in enumerate(results) if (rule := broken_rule(answer, x))}
-        if broken:
+        if broken := {rule for each in results if (rule := broken_rule(answer, each))}:
             print(f"{answer}: {broken}", flush=True)
         counts[f"{verdict} answers"] += 1
         counts[f"{verdict} answers marked by the rules under every seed"] += not broken
-        counts[f"{verdict} answers with one score under every seed"] += (
-            len({x.score for x in results}) == 1
-        )
         if answer.rule and results[0].findings:
-            counts["wrong answers given a name"] += results[0].findings[0].id not in (
-                "unexplained",
-                "crash",
-            )
+            named = results[0].findings[0].id not in ("unexplained", "crash")
+            counts["wrong answers given a name"] += named
+            counts["wrong answers that leak"] += answer.rule in ("leak", "prior")
     return counts
 
 

@@ -71,6 +71,13 @@ SAVED = {
     },
     "copies that differ in comments": {NAME: RIGHT, f"old/{NAME}": f"{RIGHT}\n# done"},
     "everything in one file": {"homework.py": RIGHT},
+    "a script beside the stubs": {f"exercises/{NAME}": STUB, "завдання2.py": RIGHT},
+    "a script beside another file": {"ex01_rulers.py": "", "task2.py": RIGHT},
+    "answers imported from a helper": {NAME: f"{STUB}\nfrom mine import *", "mine.py": RIGHT},
+    "a missing library on a shared line": {
+        NAME: f"import no_such_library, numpy as np\n{RIGHT.replace('price /', 'np.array(price) /')}"
+    },
+    "a notebook that writes the file": {"a.ipynb": notebook_of([f"%%writefile {NAME}\n{RIGHT}"])},
     "a notebook beside the stubs": {NAME: STUB, "features.ipynb": notebook_of([RIGHT])},
 }
 
@@ -97,6 +104,7 @@ def test_work_is_found(name, marked):
         ({"a.zip": zipped({NAME: RIGHT, "../../x.py": ""})}, "refused", "path-escapes"),
         ({"a.zip": zipped({f"/tmp/{NAME}": RIGHT})}, "refused", "path-escapes"),
         ({NAME: RIGHT.encode("utf-16")}, "refused", "not-utf8"),
+        ({"ex01_rulers.py": "", "rest.rar": "Rar!"}, "file-missing", "not-a-zip"),
         ({"features.ipynb": "<html>"}, "refused", "broken-notebook"),
     ],
 )
@@ -105,9 +113,30 @@ def test_what_cannot_be_marked_is_flagged_and_never_guessed(files, finding, note
     assert (result.score, result.findings[0].id, notes) == (0, finding, [note])
 
 
-def test_an_untouched_stub_is_no_rival(marked):
-    result, notes = marked({NAME: STUB, "ex02_ratios (1).py": RIGHT})
-    assert (result.status, notes) == ("passed", ["stub-passed-over"])
+@pytest.mark.parametrize(
+    ("files", "note"),
+    [
+        ({NAME: STUB, "ex02_ratios (1).py": RIGHT}, "stub-passed-over"),
+        ({NAME: RIGHT, "draft.py": WRONG}, "answers-passed-over"),
+        ({f"a/{NAME}": RIGHT, "b/ex04_time.py": "def is_night(hour): return 1"}, "several-folders"),
+    ],
+)
+def test_a_clear_choice_is_made_and_flagged(files, note, marked):
+    result, notes = marked(files)
+    assert (result.status, notes) == ("passed", [note])
+
+
+@pytest.mark.parametrize(
+    ("code", "finding"),
+    [
+        (STUB, "todo"),
+        (RIGHT + STUB, "stub-comes-last"),
+        (RIGHT.replace("return", "raise NotImplementedError\n    return"), "still-raises"),
+    ],
+)
+def test_an_answer_hidden_by_the_stub_is_told_from_no_answer(code, finding, marked):
+    result, _ = marked({NAME: code})
+    assert (result.status, result.findings[0].id) == ("todo", finding)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")

@@ -161,6 +161,7 @@ HARMLESS = {
         f"phoneboard.load_board(); phoneboard.make_board(1, 100)\n{RIGHT}",
         "import phoneboard",
     ),
+    "the handout's board": (f"assert len(BOARD)\n{RIGHT}", "BOARD = pd.read_csv('board.csv')"),
     "a rebound name": (RIGHT, "price_ratio = price_ratio(pd.Series([1]), pd.Series([2]))"),
     "a patch at the top": (RIGHT, "np.log = pd.Series.abs = None"),
     "a thread left spinning": (

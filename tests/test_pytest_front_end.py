@@ -68,6 +68,14 @@ def test_the_usual_options_behave_as_usual(home, run):
     assert "1 todo" in run("pytest", "exercises", "-x", cwd=home).stdout
 
 
+def test_a_renamed_or_missing_file_stays_in_the_run(tmp_path, run):
+    shutil.copy(ROOT / "solutions/ex02_ratios.py", tmp_path)
+    shutil.copy(ROOT / "solutions/ex03_aggregates.py", tmp_path / "task3.py")
+    done = run("pytest", tmp_path, cwd=tmp_path)
+    assert (done.returncode, "Score: 22/100" in done.stdout) == (1, True)
+    assert run("pytest", "ex02_ratios.py", cwd=tmp_path).returncode == 0
+
+
 def test_pdb_opens_in_the_students_own_frame(home):
     solve_ex02(home, "def price_gap(price, typical):\n    clue = 41 + 1\n    return price.oops\n")
     command = [sys.executable, "-m", "pytest", f"{FILE}::price_gap", "--pdb"]

@@ -27,7 +27,15 @@ from featurekit.checking.results import (
 from featurekit.checking.shapes import close, reference_for
 from featurekit.checking.trial import Trial
 
-NOT_ATTEMPTED = ("todo", "function-missing", "file-missing", "ambiguous-file", "refused")
+NOT_ATTEMPTED = (
+    "todo",
+    "still-raises",
+    "stub-comes-last",
+    "function-missing",
+    "file-missing",
+    "ambiguous-file",
+    "refused",
+)
 DRAWS_WITH_MISSING = 5
 _VAGUE = ("unseen-wrong", "other-argument", "slightly-off", "clipped")
 
@@ -70,7 +78,10 @@ def _mark(exercise: Exercise, student: Student, seed: int) -> ExerciseResult:
 
 def _unwritten(trial: Trial) -> Failure | None:
     failure = trial.run(trial.exercise.tables().ordinary[:1])[0].failure
-    return Failure("todo") if failure and failure.cause == "unfinished" else None
+    if not failure or failure.cause != "unfinished":
+        return None
+    # A stub was recognised when it was looked up; this one has some work in it.
+    return Failure("still-raises", traceback=failure.traceback)
 
 
 def _cannot_start(failure: Failure) -> Fault:

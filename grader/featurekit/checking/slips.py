@@ -104,6 +104,8 @@ _ERRORS = [
     ("division-by-zero", r"ZeroDivisionError: "),
     ("cannot-be-cloned", r"\w+Error: Cannot clone object"),
     ("key-not-found", r"KeyError: "),
+    ("missing-brackets", r"TypeError: (Cannot perform 'r?(or|and)_'|ufunc 'bitwise_|.* for [|&]:)"),
+    ("fraction-into-integers", r"TypeError: Invalid value [\s\S]* for dtype 'int"),
     ("not-fitted", r"NotFittedError: "),
     ("no-such-attribute", r"AttributeError: .* has no attribute"),
     ("not-a-function", r"TypeError: '\w+' object is not callable"),

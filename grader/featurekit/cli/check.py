@@ -9,6 +9,7 @@ from featurekit.checking.results import Result
 from featurekit.cli.options import (
     OUTPUT_FILE,
     console,
+    default_work,
     lang_option,
     marking_options,
     say_what_is_off,
@@ -27,7 +28,7 @@ def _student_at(path: Path) -> str:
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path), default="exercises")
+@click.argument("path", type=click.Path(exists=True, path_type=Path), default=default_work)
 @click.option(
     "--pass-mark",
     type=click.FloatRange(0, 100),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from featurekit.cli.options import lang_option
+from featurekit.cli.options import default_work, lang_option
 from featurekit.reports.terminal import wrapped
 from featurekit.running.launching import Launcher
 from featurekit.running.limits import Limits
@@ -43,8 +43,8 @@ def _next_unsolved(path: Path) -> str | None:
 @click.option(
     "--path",
     type=click.Path(path_type=Path),
-    default="exercises",
-    show_default=True,
+    default=default_work,
+    show_default="exercises",
     help="Your work, for finding the next unsolved exercise.",
 )
 @lang_option

@@ -23,6 +23,10 @@ lang_option = click.option(
 )
 
 
+def default_work() -> str:
+    return "." if Path.cwd().name == "exercises" else "exercises"
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

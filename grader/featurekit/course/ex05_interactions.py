@@ -211,6 +211,12 @@ polynomial_features = Exercise(
         ),
         "no-products": terms(lambda names: zip(names, names)),
         "pairs-twice": terms(lambda names: product(names, names)),
+        "extra-columns": lambda frame: Such(
+            lambda got: not Terms().unmatched(got, terms(degree(2))(frame))[1]
+        ),
+        "terms-missing": lambda frame: Such(
+            lambda got: not Terms().unmatched(got, terms(degree(2))(frame))[0]
+        ),
         "squares-wrong": holding(terms(lambda names: combinations(names, 2))),
         "products-wrong": holding(terms(lambda names: zip(names, names))),
     },

@@ -42,6 +42,7 @@ class _Folder:
         self.submission = find_work(visible, layout(), shown.as_posix())
         self.loader = Loader(self.submission, config.stash[_GUARD])
         self.student = LocalStudent(self.loader, config.stash[_GUARD])
+        self.listed = False
         self.collected_from: dict[str, Path] = {}
 
 
@@ -112,7 +113,7 @@ class ExerciseItem(pytest.Item):
             },
             "place": result.place and vars(result.place),
             "position": list(course.exercises()).index(result.name),
-            "calm": [finding.id for finding in result.findings] == ["todo"],
+            "calm": [finding.id for finding in result.findings] in (["todo"], ["file-missing"]),
             "notes": [vars(note) for note in [*folder.submission.notes, *folder.loader.notes]],
         }
 
@@ -125,4 +126,15 @@ def exercise_collectors(path: Path, parent: pytest.Collector, lang: str) -> list
     if path.parent not in folders:
         folders[path.parent] = _Folder(path.parent, parent.config)
     folder = folders[path.parent]
-    return [ExerciseFile.from_parent(parent, path=path, file=file, folder=folder, lang=lang)]
+    paths = {file: path}
+    if not folder.listed:
+        folder.listed = True
+        # A renamed or deleted file must not drop out of the run, and leave it green.
+        present = {
+            exercise_file_of(PurePosixPath(x.name), course.FILES) for x in path.parent.iterdir()
+        }
+        paths |= {x: path.with_name(f"{x}.py") for x in course.FILES if x not in present}
+    return [
+        ExerciseFile.from_parent(parent, path=each, file=name, folder=folder, lang=lang)
+        for name, each in paths.items()
+    ]

@@ -146,7 +146,7 @@ def show_result(console: Console, result: Result, lang: str, only: Sequence[str]
         # A syntax error is the same news for every exercise of its file.
         news = (exercise.place, ids) if ids == ["syntax-error"] else exercise.name
         if (
-            exercise.status not in ("passed", "todo") or ids == ["function-missing"]
+            ids not in ([], ["todo"], ["file-missing"], ["refused"], ["ambiguous-file"])
         ) and news not in shown:
             shown.append(news)
             line(headline(exercise), "bold red" if exercise.status != "todo" else "bold")

@@ -21,12 +21,19 @@ from featurekit.running.submission import Layout, Source, Submission, mentions_d
 MAX_SOURCE = 5 * MEGABYTE
 MAX_NOTEBOOK = 200 * MEGABYTE
 MAX_OTHER_FILES = 50
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz")
 # A whole copy of the kit has files of the exercises' names that are not the student's work.
-_KIT_FOLDERS = re.compile(r"(^|/)(featurekit/course|tests/answers|examples/class)/")
+_KIT_FOLDERS = re.compile(
+    r"(^|/)(grader/featurekit|featurekit/course|tests/answers|examples/class)/"
+)
 
 
 def _is_python(path: PurePosixPath) -> bool:
     return path.name.lower().endswith((".py", ".py.txt"))
+
+
+def _is_test(path: PurePosixPath) -> bool:
+    return bool(re.match(r"test_|conftest\.|.*_test\.", path.name, re.IGNORECASE))
 
 
 def _is_notebook(path: PurePosixPath) -> bool:
@@ -36,7 +43,7 @@ def _is_notebook(path: PurePosixPath) -> bool:
 def exercise_file_of(path: PurePosixPath, files: Iterable[str]) -> str | None:
     """Reads through capitals, "(1)" and a name put in front, as downloads leave them."""
     stem = unicodedata.normalize("NFKC", path.name).lower().partition(".py")[0]
-    if not _is_python(path) or stem.startswith("test_") or stem.endswith("_test"):
+    if not _is_python(path) or _is_test(path):
         return None
     for file in files:
         number, *words = file.split("_")
@@ -112,23 +119,42 @@ class _Search:
 
     def find_exercises(self) -> None:
         named = {file: exercise_file_of(file.path, self.layout) for file in self.files}
-        others = [file for file in self.files if _is_notebook(file.path)]
-        if not any(named.values()):
-            others += [file for file in self.files if _is_python(file.path)]
-        wholes = self.read(others[:MAX_OTHER_FILES])
+        scripts = [
+            x for x in self.files if _is_python(x.path) and not named[x] and not _is_test(x.path)
+        ]
+        notebooks = [file for file in self.files if _is_notebook(file.path)]
+        # Answers may also be in a notebook, or in a script of any name.
+        others = self.read(
+            [*notebooks, *sorted(scripts, key=lambda x: len(x.path.parts))][:MAX_OTHER_FILES]
+        )
         for file, names in self.layout.items():
             refused = len(self.refusals)
             own = self.read(each for each, name in named.items() if name == file)
             if not own and len(self.refusals) > refused:
                 self.found.unavailable[file] = Failure("refused")
                 continue
-            rivals = [x for x in wholes if mentions_definition(x.text, names)]
+            rivals = [x for x in others if mentions_definition(x.text, names)]
             if own and rivals:
+                helpers = {name for source in own for name in source.imported_names}
                 rivals = [x for x in rivals if work_in(x, names)]
-                if rivals and any(work_in(x, names) for x in own):
-                    self.note("notebook-passed-over", notebook=rivals[0].path)
+                if any(PurePosixPath(x.path).stem in helpers for x in rivals):
+                    rivals = []
+                elif rivals and any(work_in(x, names) for x in own):
+                    self.note("answers-passed-over", path=rivals[0].path)
                     rivals = []
             self.choose(file, rivals or own)
+
+    def note_oddities(self) -> None:
+        marked = {file: x for file, x in self.found.modules.items() if file in self.layout}
+        attempted = marked
+        archives = [x for x in self.files if x.path.name.lower().endswith(_OTHER_ARCHIVES)]
+        if archives or len({self.folders[x] for x in marked.values()}) > 1:
+            attempted = {file: x for file, x in marked.items() if work_in(x, self.layout[file])}
+        if len(folders := {str(self.shown_in / self.folders[x]) for x in attempted.values()}) > 1:
+            # They may be two students' work.
+            self.note("several-folders", paths=", ".join(sorted(folders)))
+        if len(attempted) < len(self.layout):
+            self.refusals += [Refused("not-a-zip", archive.path) for archive in archives]
 
     def add_helpers(self) -> None:
         waiting = list(dict.fromkeys(self.found.modules.values()))
@@ -145,6 +171,7 @@ class _Search:
                         waiting.append(helper)
 
     def result(self) -> Submission:
+        self.note_oddities()
         self.add_helpers()
         for refusal in self.refusals:
             self.note(refusal.reason, **refusal.params)

@@ -42,6 +42,13 @@ def _refuse_input(prompt: object = "") -> NoReturn:
     raise InputRefused("input() has nobody to ask")
 
 
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """In `import seaborn, numpy`, a missing library should not take the other with it."""
+    if not isinstance(node, ast.Import):
+        return [node]
+    return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+
+
 def _compile(code: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
     # Annotations are not evaluated, so a slip in one costs nothing.
     flags = __future__.annotations.compiler_flag
@@ -49,7 +56,8 @@ def _compile(code: str, filename: str) -> list[tuple[ast.stmt, CodeType]]:
         try:
             return [
                 (node, compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True))
-                for node in parse(code, filename).body
+                for statement in parse(code, filename).body
+                for node in _one_import_each(statement)
             ]
         except RecursionError as error:
             raise SyntaxError(str(error), (filename, 1, 1, "")) from error
@@ -217,6 +225,9 @@ class Loader:
             if failure:
                 loaded.failures[node.name] = replace(failure, cause="definition-failed", params={})
             else:
+                earlier = loaded.definitions.get(node.name)
+                if earlier and is_stub(node) and not is_stub(earlier[0]):
+                    loaded.failures[node.name] = Failure("stub-comes-last", {"place": str(place)})
                 loaded.definitions[node.name] = node, place
                 loaded.callables[node.name] = namespace.get(node.name)
         elif not failure and isinstance(node, ast.Assign | ast.ImportFrom | ast.If | ast.Try):

@@ -19,7 +19,8 @@ def as_python(cell: str) -> str:
     """Magics and shell lines become `pass`, so that line numbers stay as the student sees them."""
     cell = cell.replace("\r\n", "\n")
     if wrapper := _CELL_MAGIC.match(cell):
-        if wrapper[1] not in _WRAP_PYTHON:
+        writes_python = wrapper[1] == "writefile" and wrapper.group().rstrip().endswith(".py")
+        if wrapper[1] not in _WRAP_PYTHON and not writes_python:
             return ""
         cell = "\n" * wrapper.group().count("\n") + cell[wrapper.end() :]
     if cell.lstrip().startswith(">>> "):

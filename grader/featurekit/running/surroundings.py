@@ -109,10 +109,26 @@ class _Namespace:
         self._last_seen = list(current.values())
 
 
+def _make_numpy_copies_real() -> None:
+    """On pandas 2.2 with NumPy 2, `np.array(series)` is no copy, which is not the student's fault."""
+    probe = pd.Series([0.0])
+    if not np.shares_memory(np.array(probe), probe.to_numpy()):
+        return
+    for owner in (pd.Series, pd.DataFrame):
+
+        def to_array(
+            self: Any, dtype: Any = None, copy: Any = None, *, view: Any = owner.__array__
+        ) -> Any:
+            return view(self, dtype).copy() if copy else view(self, dtype)
+
+        owner.__array__ = to_array
+
+
 class Libraries:
     """Undoes replacements in the libraries that the judge and other exercises rely on."""
 
     def __init__(self) -> None:
+        _make_numpy_copies_real()
         owners = (builtins, math, np, np.random, pd, pd.DataFrame, pd.Series, pd.Index)
         self._namespaces = [_Namespace(owner) for owner in owners]
 

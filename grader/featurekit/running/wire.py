@@ -22,6 +22,7 @@ _PARAMS = {
     **dict.fromkeys(["timeout", "asleep", "too-slow", "out-of-memory"], _LIMITS),
     "left-over-process": (),
     "syntax-error": ("place",),
+    "stub-comes-last": ("place",),
     "function-missing": ("name",),
     "file-missing": ("file",),
     "ambiguous-file": ("paths",),

@@ -5,6 +5,7 @@ Run as a module, it is the spawned worker for systems that have no safe fork.
 
 import os
 import pickle
+import shutil
 import sys
 import tempfile
 import threading
@@ -14,6 +15,7 @@ from typing import IO, Any
 
 import psutil
 
+import phoneboard
 from featurekit.running import wire
 from featurekit.running.guard import Guard
 from featurekit.running.loading import GraderOffLimits, Loader
@@ -53,6 +55,8 @@ def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path, protections: l
         wire.send(replies, wire.encode(message).encode())
 
     os.chdir(scratch)
+    # The handout has this file, so code that reads it works under pytest.
+    shutil.copyfile(Path(phoneboard.__file__).with_name("lecture_board.csv"), "board.csv")
     os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(scratch)))
     tempfile.tempdir = str(scratch)
     sys.meta_path.insert(0, _NoDefinitions())

@@ -167,7 +167,7 @@ def polynomial_features(frame):
     return pd.DataFrame({**terms, **{f"{a}^2": frame[a] * 2 for a in names}})
 
 
-# %% polynomial_features: slice-for-four [wrong] -> unexplained
+# %% polynomial_features: slice-for-four [wrong] -> terms-missing
 # Drops five leading columns, whatever the width.
 from sklearn.preprocessing import PolynomialFeatures
 
@@ -254,3 +254,19 @@ from sklearn.preprocessing import PolynomialFeatures
 def polynomial_features(frame):
     terms = PolynomialFeatures(2, include_bias=False).fit_transform(frame.to_numpy(float))
     return pd.DataFrame(terms[:, frame.shape[1] :])
+
+
+# %% outside_corridor: no-brackets [zero] -> missing-brackets
+# Joins the comparisons without brackets.
+def outside_corridor(price, typical, factor=2.0):
+    return price < typical / factor | price > typical * factor
+
+
+# %% polynomial_features: grows-while-looping [wrong] -> extra-columns
+# Adds the products to the frame that it is looping over.
+def polynomial_features(frame):
+    frame = frame.copy()
+    for a in frame.columns:
+        for b in frame.columns:
+            frame[a + b] = frame[a] * frame[b]
+    return frame

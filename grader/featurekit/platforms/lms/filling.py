@@ -15,6 +15,7 @@ _UNREAD_NOTES = {
     "broken-notebook",
     "broken-zip",
     "no-work",
+    "not-a-zip",
     "not-utf8",
     "path-escapes",
     "too-large",

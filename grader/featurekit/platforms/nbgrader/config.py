@@ -11,7 +11,9 @@ from featurekit.platforms.nbgrader import BadCourse
 
 def require_nbgrader() -> None:
     if importlib.util.find_spec("nbgrader") is None:
-        raise BadCourse("nbgrader is not installed: install featurekit with its `instructor` extra")
+        raise BadCourse(
+            "nbgrader is not installed. In the kit's folder, run: pip install '.[instructor]'"
+        )
 
 
 def configured_app(folder: Path) -> Any:

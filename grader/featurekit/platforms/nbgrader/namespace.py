@@ -1,5 +1,6 @@
 """A student's functions as they stand in a running notebook."""
 
+import inspect
 import linecache
 import re
 from pathlib import Path
@@ -8,7 +9,21 @@ from typing import Any
 from featurekit.checking.calls import Callee, Lookup
 from featurekit.checking.results import Failure, Place
 
+_METHODS = ("fit", "transform", "fit_transform")
 _CELL_FILE = re.compile(r"ipykernel_\d+[/\\]\d+\.py$|ipython-input-")
+
+
+def _only_raises(found: Any) -> bool:
+    """A stub names nothing but its error. A class's source is not to be had in a notebook."""
+    if isinstance(found, type):
+        methods = [x for name, x in vars(found).items() if callable(x) and name in _METHODS]
+        return bool(methods) and all(map(_only_raises, methods))
+    code = getattr(inspect.unwrap(found), "__code__", None)
+    return (
+        code is not None
+        and code.co_names == ("NotImplementedError",)
+        and code.co_nlocals == code.co_argcount
+    )
 
 
 class Namespace:
@@ -20,7 +35,7 @@ class Namespace:
     def resolve(self, callee: Callee) -> tuple[Any, Lookup]:
         found = self._names.get(callee.name)
         if callable(found):
-            return found, Lookup()
+            return found, Lookup(failure=Failure("todo") if _only_raises(found) else None)
         cause = "name-reused" if callee.name in self._names else "cell-not-run"
         return None, Lookup(failure=Failure(cause, {"name": callee.name}))
 
