@@ -15,7 +15,6 @@ from measuring import use_one_thread
 use_one_thread()
 
 from answer_bank import answers, broken_rule  # noqa: E402
-
 from featurekit import course  # noqa: E402
 from featurekit.checking.drawing import draw  # noqa: E402
 from featurekit.checking.engine import DRAWS_WITH_MISSING, mark_exercise  # noqa: E402

@@ -75,7 +75,7 @@ SAVED = {
     "a script beside another file": {"ex01_rulers.py": "", "task2.py": RIGHT},
     "answers imported from a helper": {NAME: f"{STUB}\nfrom mine import *", "mine.py": RIGHT},
     "a missing library on a shared line": {
-        NAME: f"import no_such_library, numpy as np\n{RIGHT.replace('price /', 'np.array(price) /')}"
+        NAME: f"import no_such, numpy as np\n{RIGHT.replace('price /', 'np.array(price) /')}"
     },
     "a notebook that writes the file": {"a.ipynb": notebook_of([f"%%writefile {NAME}\n{RIGHT}"])},
     "a notebook beside the stubs": {NAME: STUB, "features.ipynb": notebook_of([RIGHT])},

@@ -87,6 +87,8 @@ def edges() -> list[Case]:
     return [
         case(feature=[2024] * 10, target=LABELS),
         case(feature=[5.0] * 10, target=LABELS),
+        # One outlier turns r against the order of the rows.
+        case(feature=[1, 8, 3, 2, 9, 4, 600, 15, 5, 0], target=LABELS),
         case(feature=[1 - label for label in LABELS], target=LABELS),
         case(feature=[1, 1, 1, 0, 1, 0, 0, 1, 0, 0], target=LABELS),
         case(feature=[x / 1024 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),

@@ -276,7 +276,7 @@ def typical_tables() -> Tables:
             Case({"train": lecture_part("train"), "new": lecture_part("test")}),
         ],
         simple=[split(train[:2], seen[:2]), split(train[1:4], seen[1:3])],
-        edges=[split(train, unseen), split(train, unseen[1:2])],
+        edges=[split(train, unseen), split(train, unseen[1:2]), split(train, unseen[:1] * 3)],
         drawn=drawn(prices),
         draws=6,
         missing=[split(holes, [*unseen, (BETA, 2022, NAN)])],

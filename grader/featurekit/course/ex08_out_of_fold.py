@@ -123,6 +123,7 @@ def fold_tables() -> Tables:
             folded(SMALL, [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2], smoothing=2.5),
             folded(MEDIUM, [10, -1, 3, 3, 10, 3, 3], smoothing=0.5),
             folded(NUMBERED, [1, 2, 3], smoothing=10.0),
+            folded(SMALL[:5], [0, 1, 1, 1, 2]),
             folded(LARGE, range(7), smoothing=1.0),
             on_board("model", smoothing=10.0),
         ],

@@ -110,7 +110,7 @@ class _Namespace:
 
 
 def _make_numpy_copies_real() -> None:
-    """On pandas 2.2 with NumPy 2, `np.array(series)` is no copy, which is not the student's fault."""
+    """On pandas 2.2 with NumPy 2, `np.array(series)` is no copy: no fault of the student's."""
     probe = pd.Series([0.0])
     if not np.shares_memory(np.array(probe), probe.to_numpy()):
         return
