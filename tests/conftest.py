@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -8,6 +9,8 @@ import pytest
 # Before NumPy loads: the tests run side by side, and threads would only fight over the cores.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 os.environ.pop("GITHUB_ACTIONS", None)
+# A shell starts background jobs with Ctrl-C ignored, and some tests send it to their children.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # As activating the environment would: nbgrader runs `alembic` by name.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 

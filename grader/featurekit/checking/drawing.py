@@ -36,7 +36,7 @@ class _SeededChoices(PrimitiveProvider):
     draw_float = draw_string = draw_bytes = _unsupported
 
 
-AVAILABLE_PROVIDERS["featurekit"] = _SeededChoices
+AVAILABLE_PROVIDERS["featurekit"] = f"{__name__}.{_SeededChoices.__name__}"
 
 
 @lru_cache(maxsize=256)

@@ -108,8 +108,9 @@ def _missing_cases(tables: Tables, seed: int) -> list[Case]:
 
 def _faults(trial: Trial) -> list[Fault]:
     exercise, tables = trial.exercise, trial.exercise.tables()
-    ordinary = trial.run([*tables.ordinary, *tables.simple])
-    if not trial.all_right:
+    if not all(attempt.right for attempt in trial.run(tables.ordinary)):
+        # The simple tables only tell a near miss from a far one.
+        ordinary = trial.run([*tables.ordinary, *tables.simple])
         near_miss = bool(tables.simple) and all(_nearly(trial, case) for case in tables.simple)
         cost = Cost.ALL_BUT_A_QUARTER if near_miss else Cost.EVERYTHING
         values = fault_among(trial, ordinary, cost)

@@ -26,7 +26,6 @@ def stretch(rows: int, start: int, tested: int) -> Case:
 def capstone_tables() -> Tables:
     return Tables(
         ordinary=[
-            tables.all_seen(),
             tables.new_sellers(),
             *(case for case, _ in tables.scored_boards()),
         ],

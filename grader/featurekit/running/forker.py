@@ -64,6 +64,8 @@ def _end(pid: int) -> int:
 def main(control: socket.socket, root: Path, hidden: list[Path]) -> None:
     warnings.simplefilter("ignore")
     _warm_up()
+    # Workers are short-lived, and pandas makes many small objects that need no collector.
+    gc.set_threshold(20_000)
     sandbox, pid = Sandbox(hidden), 0
     try:
         while True:
