@@ -14,7 +14,7 @@ from featurekit.checking.evidence import evidence_of
 from featurekit.checking.exercise import Definition, Exercise
 from featurekit.checking.marks import Cost, Fault
 from featurekit.checking.remedies import Remedy, plainer_inputs, spelled_out_defaults
-from featurekit.checking.results import Finding, Kind, Status
+from featurekit.checking.results import TIMEOUTS, Finding, Kind, Status
 from featurekit.checking.shapes import Numeric, reference_for
 from featurekit.checking.slips import Test, crash_name, number_slips
 from featurekit.checking.trial import Attempt, Trial
@@ -28,7 +28,6 @@ _UNNAMED: dict[Trait, str] = {
     "index": "index-dependent",
 }
 REMEDIES_TRIED = 3
-TIMEOUTS = ("timeout", "asleep", "too-slow")
 
 
 @dataclass(frozen=True)

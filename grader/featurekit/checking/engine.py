@@ -10,12 +10,13 @@ import numpy as np
 
 from featurekit.checking.calls import Student
 from featurekit.checking.cases import Case, with_odd_indexes
-from featurekit.checking.diagnosis import TIMEOUTS, fault_among
+from featurekit.checking.diagnosis import fault_among
 from featurekit.checking.drawing import draw
 from featurekit.checking.evidence import evidence_of
 from featurekit.checking.exercise import Exercise, Figure, Tables
 from featurekit.checking.marks import Cost, Fault, score
 from featurekit.checking.results import (
+    TIMEOUTS,
     Evidence,
     ExerciseResult,
     Failure,
@@ -88,8 +89,7 @@ def _cannot_start(failure: Failure) -> Fault:
     status: Status = "todo" if failure.cause in NOT_ATTEMPTED else "crashed"
     if failure.cause in TIMEOUTS:
         status = "timeout"
-    error = ": ".join(filter(None, [failure.error_type, failure.error_text]))
-    evidence = Evidence(traceback=failure.traceback, error=error)
+    evidence = Evidence(traceback=failure.traceback, error=failure.error)
     finding = Finding(failure.cause, "correctness", failure.params, evidence)
     return Fault(finding, Cost.EVERYTHING, status)
 

@@ -108,7 +108,7 @@ def evidence_of(exercise: Exercise, attempt: Attempt, compare: bool = True) -> E
     if failure:
         return Evidence(
             traceback=failure.traceback,
-            error=": ".join(filter(None, [failure.error_type, failure.error_text])),
+            error=failure.error,
             snippet=snippet(exercise, case),
             printed=attempt.outcome.printed,
         )

@@ -7,6 +7,8 @@ from featurekit.text import catalogue, say
 
 Kind = Literal["correctness", "robustness", "leakage", "metric"]
 Status = Literal["passed", "wrong", "todo", "crashed", "timeout"]
+TIMEOUTS = ("timeout", "asleep", "too-slow")
+"""The findings that give the status `timeout`."""
 Role = Literal["index", "given", "yours", "expected", "alone", "changed", "flipped"]
 
 
@@ -35,6 +37,11 @@ class Failure:
     traceback: list[Place] = field(default_factory=list)
     halts: bool = False
     """A hang or a death is waited for once: the exercise gets no more calls."""
+
+    @property
+    def error(self) -> str:
+        """As the last line of a traceback has it; empty where nothing was raised."""
+        return ": ".join(filter(None, [self.error_type, self.error_text]))
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from featurekit.checking.results import Note, Result, Status
+from featurekit.checking.results import TIMEOUTS, Note, Result, Status
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
@@ -43,7 +43,7 @@ class Row:
         return None if self.fault else sum(mark.score for mark in self.marks.values())
 
     def reasons_to_look(self, lang: str) -> list[str]:
-        stopped = ("timeout", "asleep", "too-slow", "out-of-memory", "died", "uses-the-grader")
+        stopped = (*TIMEOUTS, "out-of-memory", "died", "uses-the-grader")
         return [
             *([self.fault] if self.fault else []),
             *(note.say(lang) for note in self.notes if note.needs_a_look),

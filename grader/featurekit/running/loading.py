@@ -239,8 +239,8 @@ class Loader:
 
     def _note(self, place: Place, failure: Failure) -> None:
         if failure.error_type:
-            error = f"{failure.error_type}: {failure.error_text}".removesuffix(": ")
-            self.notes.append(Note("top-level-error", {"place": str(place), "error": error}))
+            params = {"place": str(place), "error": failure.error}
+            self.notes.append(Note("top-level-error", params))
         else:
             self.notes.append(Note("top-level-stopped", {"place": str(place)}, needs_a_look=True))
 

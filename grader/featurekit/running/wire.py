@@ -10,7 +10,7 @@ import numpy as np
 
 from featurekit.checking.calls import Lookup, Outcome
 from featurekit.checking.plain import Column, Form, Plain
-from featurekit.checking.results import Failure, Note, Place
+from featurekit.checking.results import TIMEOUTS, Failure, Note, Place
 
 MAX_REPLY = 64 * 2**20
 _HEADER = struct.Struct("!I")
@@ -19,7 +19,7 @@ _FORMS = get_args(Form)
 _LIMITS = ("seconds", "megabytes")
 _PARAMS = {
     **dict.fromkeys(["raised", "unfinished", "todo", "definition-failed", "refused"], ()),
-    **dict.fromkeys(["timeout", "asleep", "too-slow", "out-of-memory"], _LIMITS),
+    **dict.fromkeys([*TIMEOUTS, "out-of-memory"], _LIMITS),
     "left-over-process": (),
     "syntax-error": ("place",),
     "stub-comes-last": ("place",),
