@@ -74,6 +74,7 @@ def _mark(exercise: Exercise, student: Student, seed: int) -> ExerciseResult:
         list(findings.values()),
         trial.measurements,
         lookup.place,
+        trial.notes,
     )
 
 

@@ -101,18 +101,6 @@ class Measurement:
 
 
 @dataclass(frozen=True)
-class ExerciseResult:
-    name: str
-    file: str
-    status: Status
-    score: int
-    max_score: int
-    findings: list[Finding] = field(default_factory=list)
-    measurements: list[Measurement] = field(default_factory=list)
-    place: Place | None = None
-
-
-@dataclass(frozen=True)
 class Note:
     """Something worth knowing about a submission, which costs no point by itself."""
 
@@ -125,6 +113,20 @@ class Note:
 
 
 @dataclass(frozen=True)
+class ExerciseResult:
+    name: str
+    file: str
+    status: Status
+    score: int
+    max_score: int
+    findings: list[Finding] = field(default_factory=list)
+    measurements: list[Measurement] = field(default_factory=list)
+    place: Place | None = None
+    notes: list[Note] = field(default_factory=list, compare=False)
+    """Shown and stored among the whole result's notes."""
+
+
+@dataclass(frozen=True)
 class Result:
     student: str
     exercises: dict[str, ExerciseResult]
@@ -134,6 +136,10 @@ class Result:
     protections: list[str] = field(default_factory=list)
     student_seconds: float = 0.0
     """CPU time inside the student's own functions."""
+
+    def __post_init__(self) -> None:
+        own = [note for each in self.exercises.values() for note in each.notes]
+        object.__setattr__(self, "notes", [*self.notes, *(x for x in own if x not in self.notes)])
 
     @property
     def score(self) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from featurekit.checking.calls import Outcome, Student
 from featurekit.checking.cases import Case, has_rows, is_default
 from featurekit.checking.exercise import Exercise
-from featurekit.checking.results import Failure, Measurement
+from featurekit.checking.results import Failure, Measurement, Note
 from featurekit.checking.shapes import Unreadable
 
 SHRINK_CALLS = 60
@@ -41,6 +41,7 @@ class Trial:
         self.reindexed: list[Case] = []
         """The cases with an odd index, if they all came out right."""
         self.measurements: list[Measurement] = []
+        self.notes: list[Note] = []
 
     def run(self, cases: Sequence[Case]) -> list[Attempt]:
         """An attempt per case; fewer once the student's code has hung or died."""

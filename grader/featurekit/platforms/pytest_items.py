@@ -114,7 +114,9 @@ class ExerciseItem(pytest.Item):
             "place": result.place and vars(result.place),
             "position": list(course.exercises()).index(result.name),
             "calm": [finding.id for finding in result.findings] in (["todo"], ["file-missing"]),
-            "notes": [vars(note) for note in [*folder.submission.notes, *folder.loader.notes]],
+            "notes": [
+                vars(x) for x in [*folder.submission.notes, *folder.loader.notes, *result.notes]
+            ],
         }
 
 

@@ -43,7 +43,7 @@ class Row:
         return None if self.fault else sum(mark.score for mark in self.marks.values())
 
     def reasons_to_look(self, lang: str) -> list[str]:
-        stopped = (*TIMEOUTS, "out-of-memory", "died", "uses-the-grader")
+        stopped = (*TIMEOUTS, "out-of-memory", "died", "uses-the-grader", "unchecked")
         return [
             *([self.fault] if self.fault else []),
             *(note.say(lang) for note in self.notes if note.needs_a_look),

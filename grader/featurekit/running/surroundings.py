@@ -5,7 +5,6 @@ import contextlib
 import io
 import math
 import os
-import random
 import sys
 import time
 import warnings
@@ -16,6 +15,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import psutil
+
+from featurekit.seeding import seeded
 
 MAX_PRINTED = 1200
 MAX_SPAWNS = 64
@@ -63,19 +64,13 @@ def printing_to(printed: Printed) -> Iterator[None]:
 @contextlib.contextmanager
 def steady(chance: int, timezone: str | None = None) -> Iterator[None]:
     """Seed whatever the student leaves unseeded, and let no warning count."""
-    entropy = np.random.bit_generator.randbits  # type: ignore[attr-defined]
     depth, zone = sys.getrecursionlimit(), os.environ.get("TZ")
-    random.seed(chance)
-    np.random.seed(chance)
-    # NumPy asks this for the seed of `default_rng()`.
-    np.random.bit_generator.randbits = random.Random(chance).getrandbits  # type: ignore[attr-defined]
     if timezone:
         _set_timezone(timezone)
     try:
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        with seeded(chance), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             yield
     finally:
-        np.random.bit_generator.randbits = entropy  # type: ignore[attr-defined]
         sys.setrecursionlimit(depth)
         if timezone:
             _set_timezone(zone)
