@@ -6,8 +6,6 @@ import numpy as np
 from scipy.stats import binom, norm
 
 from featurekit.checking import auditing, leaks
-from featurekit.course import capstone_tables
-from featurekit.course.capstone_labels import change_with_own_label
 from featurekit.course.encoder import NOISE_R
 from featurekit.course.listings import fraud, lecture
 from featurekit.course.rulers import pearson
@@ -31,16 +29,11 @@ def honest_codes(table: leaks.Labelled, seed: int, count: int, stratified: bool,
 def statistics(*scheme) -> dict[str, float]:
     coins, clones = leaks.coin_flips(auditing.NOISE), leaks.clone_groups()[0]
     regions = leaks.Labelled(lecture()["region_code"].factorize()[0], fraud())
-    found = {
+    return {
         "audit z": leaks.label_in(honest_codes(coins, *scheme), coins.labels, auditing.NOISE),
         "board r": pearson(honest_codes(regions, *scheme), fraud()),
         "mirror": leaks.sorts_clones_by_label(honest_codes(clones, *scheme), clones),
     }
-    for name in ("FEW_FRAUDS", "MANY_SELLERS"):
-        sizes = getattr(capstone_tables, name)
-        before, after = (honest_codes(x, *scheme) for x in capstone_tables.noise_labels(sizes))
-        found[f"capstone z, {name}"] = change_with_own_label(before, after, sizes)
-    return found
 
 
 def main(runs: int) -> None:

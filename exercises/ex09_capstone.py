@@ -60,12 +60,22 @@ def build_features(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFram
     - Nothing may depend on `complaints`.
     - The train features may not depend on `test`.
     - A test row's features may not depend on the other test rows.
-    - A train row's features may not carry its own label. Naive and leave-one-out codes
-      leak. Out-of-fold codes (stratified or not), codes from earlier rows, a prior from
-      all training rows, and medians over the honest training rows all pass.
+    - A train row's features may not move with its own label: not even in one row, and not
+      under any noise. Naive codes leak, and so does a model's score on its own train rows.
+    - Leave-one-out leaks too, as a mean, a count or a flag: rows that differ only in label
+      may not get values that tell the label.
+    - Out-of-fold codes (stratified or not) and codes from earlier rows pass.
+    - A slight dependence on the label passes, with a note. It is slight when the label
+      comes only through a statistic that all rows share (a prior from all training rows, a
+      scaler fitted on out-of-fold codes), or when labels only choose the rows to learn
+      from (medians over the rows with `is_fraud == 0`). But a column that tells shuffled
+      labels with an AUC of 0.70 or more is a leak.
     - An answer that leaks keeps at most a quarter of the points.
+    - To find leaks, the grader changes labels, `complaints` and test rows, and copies some
+      rows. If your code fails on every such table, it keeps at most half of the points.
     - The grader standardises your features, fits a logistic regression on the train rows
-      and measures average precision on the test rows, averaged over three fixed boards.
+      and measures average precision on the test rows, averaged over three fixed boards
+      that `phoneboard` cannot draw.
       0.90 or more earns all the points, and 0.50 or more earns half of them.
 
     On the lecture's board: a few good features reach an average precision above 0.95. The

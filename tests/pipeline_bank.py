@@ -6,6 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import featurekit
+from public_tables import TABLES
+
 _declared = []
 
 
@@ -26,6 +29,22 @@ class Specimen:
     @property
     def leaks(self):
         return self.expect not in ("clean", "slight")
+
+    def audit(self, seed=0):
+        table = TABLES[self.table]()
+        return featurekit.audit_pipeline(
+            self.pipeline, table.rows, table.target, self.forbidden, self.time, seed=seed
+        )
+
+
+def misjudged(specimen, report):
+    """What is wrong with this report, if anything."""
+    if specimen.leaks:
+        named = specimen.expect in {finding.id for finding in report.findings}
+        return None if named else f"{specimen.expect} was missed ({report.verdict})"
+    if report.verdict != "clean":
+        return f"honest, but {report.verdict}"
+    return "slight, but silent" if specimen.expect == "slight" and not report.notes else None
 
 
 def specimen(table, expect, forbidden=(), time=None):

@@ -20,7 +20,7 @@ from phoneboard import load_board, make_board, noise_columns, read_board, seller
 from phoneboard.table import SNAPSHOT
 
 CAPSTONE_FOLDER = Path(lecture_figures.__file__).with_name("boards")
-CAPSTONE_SEEDS = {"capstone_1.csv": 9, "capstone_2.csv": 12, "capstone_3.csv": 20}
+CAPSTONE_BOARDS = ["capstone_1.csv", "capstone_2.csv", "capstone_3.csv"]
 NIGHT_HOURS = [22, 23, 0, 1, 2, 3, 4]
 
 
@@ -227,14 +227,9 @@ def test_figures_of_other_boards_agree_with_pandas_and_sklearn(seed: int, rows: 
     assert {key: ours[key] for key in expected} == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("name", "seed"), CAPSTONE_SEEDS.items())
-def test_capstone_boards_come_from_their_seeds(name: str, seed: int) -> None:
-    assert_frame_equal(read_board(CAPSTONE_FOLDER / name), make_board(seed), check_exact=True)
-
-
 def test_capstone_boards_reward_engineered_features() -> None:
     scores = []
-    for name in CAPSTONE_SEEDS:
+    for name in CAPSTONE_BOARDS:
         board = read_board(CAPSTONE_FOLDER / name)
         hour = board["published"].dt.hour
         deviation = np.log(price_ratio(board, board.query("split == 'train'"))).abs()

@@ -48,23 +48,12 @@ def witnesses(sizes: Sizes) -> list[Integers]:
     return [np.sort(order[first[counts == size]]) for size, _ in sizes]
 
 
-@cache
-def flipped_witnesses(sizes: Sizes, others_are_zero: bool) -> tuple[Labelled, Labelled]:
-    """Two tables that differ in every witness's label, and in no other."""
-    groups, rows = coin_flips(sizes).groups, np.concatenate(witnesses(sizes))
-    # Half are 1 in each table, so the mean of all labels stays as it is.
-    coins = np.random.RandomState(5).permutation(len(rows)) % 2
-    first, second = np.tile(coin_flips(sizes).labels * (not others_are_zero), (2, 1))
-    first[rows], second[rows] = coins, 1 - coins
-    return Labelled(groups, first), Labelled(groups, second)
-
-
-def label_in(values: Floats, labels: Integers, sizes: Sizes, folded: bool = True) -> float:
+def label_in(values: Floats, labels: Integers, sizes: Sizes) -> float:
     """How far, in standard deviations, high and low values tell a witness's own coin flip.
 
     Positive when high values go with label 1. Narrow tails catch a leak in just one fold.
     A fold rich in 1s leaves a low prior to its own rows, which is a weak link over many rows
-    and no leak: where values may be `folded`, tails of mixed labels count for less.
+    and no leak: so tails of mixed labels count for less.
     """
     strongest = 0.0
     by_size = witnesses(sizes)
@@ -73,7 +62,7 @@ def label_in(values: Floats, labels: Integers, sizes: Sizes, folded: bool = True
         signs = 2 * labels[rows[np.argsort(values[rows].round(12), kind="stable")]] - 1
         tails = TAILS[len(signs) >= 2 * TAILS]
         purity = (signs[::-1].cumsum() - signs.cumsum())[tails - 1] / (2 * tails)
-        size = abs(purity) * np.sqrt(2 * tails) - folded * FOLD_ALLOWANCE * (1 - abs(purity))
+        size = abs(purity) * np.sqrt(2 * tails) - FOLD_ALLOWANCE * (1 - abs(purity))
         strongest = max([strongest, *(np.sign(purity) * size.clip(0)).tolist()], key=abs)
     return strongest
 
@@ -112,18 +101,15 @@ def one_code_per_group(codes: Floats, groups: Integers) -> Floats | None:
     return per_group if (abs(codes - per_group[groups]) <= 1e-9 * (1 + abs(codes))).all() else None
 
 
-def follows_the_trade(before: Floats, after: Floats, any_feature: bool = False) -> int:
+def follows_the_trade(before: Floats, after: Floats) -> int:
     """+1 or -1 if whole groups' codes moved with the traded label, their own rows' included.
 
-    Out-of-fold codes are never one per group here. `any_feature` is for a column that need not be
-    a target code: it may hold a statistic of all the honest rows, which moves the middle group too.
+    Out-of-fold codes are never one per group here.
     """
     groups = clone_groups()[0].groups
     old, new = one_code_per_group(before, groups), one_code_per_group(after, groups)
     if old is None or new is None:
         return 0
     noise = 1e-7 * (abs(old).max() + 1e-3)
-    gained, middle, lost = np.where(abs(new - old) > noise, np.sign(new - old), 0)
-    shares_a_key = any(abs(old[1] - old[at]) + abs(new[1] - new[at]) < noise for at in (0, 2))
-    excused = any_feature and middle and not shares_a_key
-    return int(gained) if gained == -lost and not excused else 0
+    gained, _, lost = np.where(abs(new - old) > noise, np.sign(new - old), 0)
+    return int(gained) if gained == -lost else 0

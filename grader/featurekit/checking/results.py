@@ -83,7 +83,10 @@ class Finding:
     def say(self, lang: str) -> str:
         """The exercise's own wording for this id where it has one, else the general wording."""
         own = f"mistake.{self.exercise}.{self.id}"
-        return say(own if own in catalogue(lang) else f"finding.{self.id}", lang, **self.params)
+        keys = [own if own in catalogue(lang) else f"finding.{self.id}"]
+        # The parameter `more` is the key of a sentence that follows.
+        keys += [self.params["more"]] if "more" in self.params else []
+        return " ".join(say(key, lang, **self.params) for key in keys)
 
     @property
     def message(self) -> str:

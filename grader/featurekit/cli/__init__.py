@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from featurekit import __version__
+from featurekit.cli.audit import audit
 from featurekit.cli.board import board
 from featurekit.cli.check import check
 from featurekit.cli.grade import grade
@@ -39,10 +40,12 @@ class _Commands(click.Group):
             ctx.exit(GRADER_FAULT)
 
 
-@click.group(cls=_Commands, commands=[check, hint, board, grade, handout, gradescope, nbgrader])
+@click.group(
+    cls=_Commands, commands=[check, hint, board, grade, handout, gradescope, nbgrader, audit]
+)
 @click.version_option(__version__)
 def main() -> None:
-    """Exercises on feature engineering and target leakage, and their grader."""
+    """Exercises on feature engineering and target leakage, their grader, and a leak auditor."""
     os.environ.update(ONE_THREAD)
     for stream in (sys.stdout, sys.stderr):
         # On Windows a pipe would otherwise get a code page without Cyrillic.

@@ -1,4 +1,4 @@
-"""The capstone's columns: is each repeatable, aligned, blind to what it may not see, and of use?"""
+"""The capstone's columns: is each repeatable, aligned and of use?"""
 
 from collections.abc import Iterable, Mapping
 
@@ -6,11 +6,10 @@ import numpy as np
 
 from featurekit.checking.cases import Case
 from featurekit.checking.evidence import given, grid
-from featurekit.checking.marks import Cost, Fault, leak
+from featurekit.checking.marks import Cost, Fault
 from featurekit.checking.plain import Floats
-from featurekit.checking.results import Evidence, Finding, Measurement, Role
+from featurekit.checking.results import Evidence, Finding, Measurement
 from featurekit.checking.shapes import close
-from featurekit.checking.slips import same_values
 from featurekit.checking.trial import Trial
 from featurekit.course import capstone_tables as tables
 from featurekit.course.features import USEFUL_PRECISION, Features, precision_of
@@ -38,62 +37,32 @@ def _moved_anywhere(before: Features, after: Features) -> list[str]:
     return list(dict.fromkeys(_moved(before.train, after.train) + _moved(before.test, after.test)))
 
 
-def _change(case: Case, part: str, name: str, before: Named, after: Named, role: Role) -> Evidence:
+def _change(case: Case, name: str, before: Named, after: Named) -> Evidence:
     """A few rows whose feature moved."""
     if name not in before or name not in after:
         return Evidence()
     rows = np.flatnonzero(~close(after[name], before[name]))[:ROWS_SHOWN].tolist()
     if not rows:
         return Evidence()
-    shown = given(case.keep_rows((part,), rows), (part,), ["model", "year", "price", "seller"])
+    shown = given(
+        case.keep_rows(("train",), rows), ("train",), ["model", "year", "price", "seller"]
+    )
     shown += [
         ("yours", name, before[name][rows].tolist()),
-        (role, name, after[name][rows].tolist()),
+        ("changed", name, after[name][rows].tolist()),
     ]
-    return Evidence(grids=[grid(shown, title=part)])
+    return Evidence(grids=[grid(shown, title="train")])
 
 
-def depends_on_the_wrong_things(trial: Trial) -> list[Fault]:
-    """Change one thing that may not matter, and see which columns move."""
+def is_repeatable(trial: Trial) -> list[Fault]:
     base = tables.with_strangers()
-    # A probe whose table gives no result is skipped; the checks of values report that.
+    # A table that gives no result is reported by the checks of values.
     results = trial.results([base, tables.called_again()])
-    if results is None:
+    if results is None or not (changing := _moved_anywhere(*results)):
         return []
-    first, again = results
-    faults, unsteady = [], []
-    if changing := _moved_anywhere(first, again):
-        evidence = _change(base, "train", changing[0], first.train, again.train, "changed")
-        params = {"columns": listed(changing)}
-        faults.append(Fault(Finding("not-repeatable", "correctness", params, evidence), Cost.HALF))
-        # With chance pinned, what still moves by itself can prove nothing below.
-        unsteady = _moved_anywhere(first, (trial.results([base.but()]) or [again])[0])
-
-    def steady(names: list[str]) -> list[str]:
-        return [name for name in names if name not in unsteady]
-
-    for other in trial.results([tables.other_complaints()]) or []:
-        if names := steady(_moved_anywhere(first, other)):
-            evidence = _change(base, "train", names[0], first.train, other.train, "changed")
-            faults.append(leak("after-the-fact", evidence, columns=listed(names)))
-    parts = [attempt.got for attempt in trial.run(tables.test_parts())]
-    for other in filter(None, parts):
-        if names := steady(_moved(first.train, other.train)):
-            evidence = _change(base, "train", names[0], first.train, other.train, "changed")
-            faults.append(leak("test-shapes-train", evidence, columns=listed(names)))
-            break
-    apart, start = {name: values.copy() for name, values in first.test.items()}, 0
-    for case, other in zip(tables.test_parts(), parts):
-        for name in apart.keys() & (other.test if other else {}).keys():
-            apart[name][start : start + len(case["test"])] = other.test[name]
-        start += len(case["test"])
-    moved = steady(_moved(first.test, apart))
-    if names := [name for name in moved if not same_values(first.test[name], apart[name])]:
-        evidence = _change(base, "test", names[0], first.test, apart, "alone")
-        faults.append(leak("held-out-rows-mix", evidence, columns=listed(names)))
-    elif moved:
-        faults.append(Fault(Finding("rows-reordered", "correctness"), Cost.ALL_BUT_A_QUARTER))
-    return faults
+    evidence = _change(base, changing[0], results[0].train, results[1].train)
+    finding = Finding("not-repeatable", "correctness", {"columns": listed(changing)}, evidence)
+    return [Fault(finding, Cost.HALF)]
 
 
 def follows_the_index(trial: Trial) -> list[Fault]:
@@ -110,7 +79,7 @@ def follows_the_index(trial: Trial) -> list[Fault]:
             codes = _moved(before.train, relabelled[0].train)
             names = [x for x in names if x not in codes or not _much_the_same(before, after, x)]
         if names:
-            evidence = _change(odd, "train", names[0], before.train, after.train, "changed")
+            evidence = _change(odd, names[0], before.train, after.train)
             return [Fault(Finding("index-dependent", "robustness", {}, evidence), Cost.FRAGILE)]
     return []
 

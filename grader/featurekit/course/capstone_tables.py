@@ -9,14 +9,9 @@ import numpy as np
 import pandas as pd
 
 from featurekit.checking.cases import Case
-from featurekit.checking.leaks import Labelled, Sizes, clone_groups, flipped_witnesses
-from featurekit.course.listings import ALFA, BETA, GAMMA, lecture, pinned
+from featurekit.course.listings import lecture, pinned
 from phoneboard import read_board
 
-MANY_SELLERS: Sizes = ((1, 1400), (3, 200))
-"""Enough rows to show a leak in one fold of twenty."""
-FEW_FRAUDS: Sizes = ((1, 60), (2, 60), (4, 120), (9, 24))
-"""About the lecture's share of frauds, for which bins and thresholds were chosen."""
 _UNSPLIT = 'load_board().drop(columns="split")'
 
 
@@ -41,7 +36,9 @@ def scored_boards() -> list[tuple[Case, Any]]:
 
 @cache
 def all_seen() -> Case:
-    return pair(lecture().head(100), lecture().head(100).iloc[::4], ".head(100)")
+    """From a scored board, since the lecture's labels can be looked up."""
+    train = scored_boards()[0][0]["train"].head(100)
+    return pair(train, train.iloc[::4])
 
 
 @cache
@@ -94,87 +91,8 @@ def called_again() -> Case:
 
 
 @cache
-def other_complaints() -> Case:
-    case = with_strangers()
-    return case.but(
-        **{
-            name: case[name].assign(
-                complaints=np.arange(len(case[name])) * 5 % 7 * (case[name]["complaints"] == 0)
-            )
-            for name in ("train", "test")
-        }
-    )
-
-
-@cache
 def other_labels() -> Case:
     train = with_strangers()["train"]
     return with_strangers().but(
         train=train.assign(is_fraud=np.roll(train["is_fraud"], 1) | (train.index % 9 == 0))
     )
-
-
-def _board(table: Labelled, **columns: Any) -> pd.DataFrame:
-    published = np.datetime64("2024-01-01", "us") + columns.pop("minute") * np.timedelta64(1, "m")
-    age = columns.pop("age") * np.timedelta64(1, "D")
-    board = pd.DataFrame(columns).assign(
-        seller=[f"s{group:04}" for group in table.groups],
-        registered=published.astype("datetime64[D]") - age,
-        account_age_days=age.astype(np.int64),
-        published=published,
-        region_code=[f"r{group:04}" for group in table.groups],
-        complaints=0,
-        is_fraud=table.labels,
-    )
-    return pinned(board)[[name for name in lecture() if name != "split"]]
-
-
-def noise_labels(sizes: Sizes) -> tuple[Labelled, Labelled]:
-    return flipped_witnesses(sizes, others_are_zero=sizes == FEW_FRAUDS)
-
-
-@cache
-def pure_noise(sizes: Sizes) -> list[Case]:
-    """One board under two sets of labels. Prices repeat, so that no median rests on one row."""
-    first, second = noise_labels(sizes)
-    rng, rows = np.random.RandomState(3), len(first.labels)
-    model = rng.randint(0, 3, rows)
-    prices = rng.choice([600, 1700, 2000, 2000, 2000, 2000, 2300, 6000], rows)
-    board = _board(
-        first,
-        model=np.array([ALFA, BETA, GAMMA])[model].tolist(),
-        year=rng.randint(2021, 2023, rows).astype(np.int64),
-        memory_gb=rng.choice([64, 128], rows).astype(np.int64),
-        price=((1 + model) * prices).astype(np.int64),
-        minute=rng.randint(0, 180 * 1440, rows),
-        age=(1000 ** rng.random_sample(rows)).astype(np.int64),
-    )
-    return [pair(x, board.head(20)) for x in (board, board.assign(is_fraud=second.labels))]
-
-
-def _clone_board(table: Labelled) -> pd.DataFrame:
-    """Three listings, each repeated; the middle one is the median of every number."""
-    columns = {
-        "year": [2019, 2021, 2023],
-        "memory_gb": [64, 128, 256],
-        "price": [1200, 5000, 16000],
-        "minute": [1 * 1440 + 125, 38 * 1440 + 620, 82 * 1440 + 945],
-        "age": [10, 200, 700],
-    }
-    numbers = {name: np.array(x, np.int64)[table.groups] for name, x in columns.items()}
-    return _board(table, model=np.array([ALFA, BETA, GAMMA])[table.groups].tolist(), **numbers)
-
-
-@cache
-def clones() -> list[Case]:
-    return [pair(_clone_board(table), _clone_board(table)) for table in clone_groups()]
-
-
-@cache
-def overpriced_clones() -> Case:
-    """The clones first, then cheaper listings: a code multiplied by the deviation is not 0 here."""
-    board = _clone_board(clone_groups()[0])
-    cheaper = board.assign(
-        price=board["price"] // 4, seller="s9999", region_code="r9999", is_fraud=0
-    )
-    return pair(pd.concat([board, cheaper]), board.head(3))

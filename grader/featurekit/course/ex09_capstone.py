@@ -1,15 +1,18 @@
 """All of it, without a leak."""
 
+from dataclasses import replace
 from functools import cache
 
 from hypothesis import strategies as st
 
 from featurekit.checking.cases import Case
 from featurekit.checking.exercise import Exercise, Tables
+from featurekit.checking.marks import Fault
 from featurekit.checking.shapes import Such
+from featurekit.checking.trial import Trial
 from featurekit.course import capstone_probes as probes
 from featurekit.course import capstone_tables as tables
-from featurekit.course.capstone_labels import carries_its_own_label
+from featurekit.course.capstone_audit import leaks
 from featurekit.course.features import MAX_COLUMNS, FeaturePair
 from featurekit.course.listings import lecture
 
@@ -37,6 +40,14 @@ def capstone_tables() -> Tables:
     )
 
 
+def leaks_and_use(trial: Trial) -> list[Fault]:
+    """A leak spoils the score on the test rows, so it is named in place of weak features."""
+    found, weak = leaks(trial), probes.is_of_use(trial)
+    if weak and found and found[0].finding.kind == "leakage":
+        return [*found, replace(found[0], cost=weak[0].cost)]
+    return [*found, *weak]
+
+
 build_features = Exercise(
     FILE,
     "build_features(train: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]",
@@ -48,12 +59,7 @@ build_features = Exercise(
     blocks=[("test",), ("train",)],
     # Dropping training rows would lose their one-line recipe, and show nothing more.
     valid=lambda case: "train" in case.recipes,
-    probes=[
-        carries_its_own_label,
-        probes.depends_on_the_wrong_things,
-        probes.follows_the_index,
-        probes.is_of_use,
-    ],
+    probes=[leaks_and_use, probes.is_repeatable, probes.follows_the_index],
     mistakes={
         "not-finite": lambda *_: Such(lambda got: len(got.train) <= MAX_COLUMNS),
         "column-count": lambda *_: Such(lambda got: True),

@@ -1,0 +1,201 @@
+"""Tell a label that is a value from one that only chooses rows, or reaches a shared statistic.
+
+Each test asks for positive evidence of a value. Without it, the dependence counts as slight.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from featurekit.auditor.features import Flags, Floats, Refused, movement, without_gaps
+from featurekit.auditor.own_label import Flip, Inquiry, flip
+from featurekit.auditor.relabelling import FEWEST_HIGH, PAIRS, TEST_ROWS, with_rows
+from featurekit.auditor.screening import DECISIVE
+from featurekit.auditor.subject import Subject
+
+AUC_BAR = 0.70
+
+
+@dataclass(frozen=True)
+class Pull:
+    """How the other rows move when a row's twins join the table, all low or all high."""
+
+    founder: int
+    low: Floats
+    high: Floats
+
+    @property
+    def span(self) -> float:
+        return float(self.high[self.founder] - self.low[self.founder])
+
+    @property
+    def both_ways(self) -> bool:
+        return bool(self.span and 0.25 < self.high[self.founder] / self.span < 0.75)
+
+
+def _ignored_classes(pulls: list[Pull]) -> set[str]:
+    """Both, where the twins' labels made no difference."""
+    by_class = {x: np.concatenate([[], *(getattr(y, x) for y in pulls)]) for x in ("low", "high")}
+    span = by_class["high"] - by_class["low"]
+    if not span.any():
+        return set(by_class)
+    ignored = set()
+    for name, pull in by_class.items():
+        share = pull @ span / (span @ span)
+        error = np.linalg.norm((pull - share * span) * span) / (span @ span)
+        if abs(share) + 2 * error < 0.2:
+            ignored.add(name)
+    return ignored
+
+
+class Nature:
+    """What kind of thing one column makes of the labels."""
+
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry, self._labelling = inquiry, inquiry.screen.labelling
+        self._response = inquiry.screen[inquiry.column]
+
+    def _pulls_at(self, flags: Flags) -> list[Pull]:
+        labelling, column, pulls = self._labelling, self._inquiry.column, []
+        for family in labelling.families:
+            # The last twin stays, since a code from earlier rows reaches no other.
+            kept = with_rows(np.ones(labelling.rows, bool), family[:-1], False)
+            try:
+                alone = labelling.build(labelling.picks(flags), kept)[column]
+                low, high = (labelling(with_rows(flags, family[:-1], x))[column] for x in (0, 1))
+            except Refused:
+                continue
+            founder = int(kept[: family[-1]].sum())
+            pulls.append(Pull(founder, movement(alone, low[kept]), movement(alone, high[kept])))
+        return pulls
+
+    @cached_property
+    def _pulls(self) -> list[Pull]:
+        return self._pulls_at(self._inquiry.screen.draw(0, 0))
+
+    @cached_property
+    def one_class_is_ignored(self) -> bool:
+        """Twins of one class move the other rows no more than no twins at all."""
+        screen, ignored = self._inquiry.screen, _ignored_classes(self._pulls)
+        # A flag that is on ignores high labels, and one that is off ignores low ones.
+        for flags in [screen.draw(1, 0), *screen.extremes[:1]]:
+            if ignored and self._response.made_of_labels:
+                ignored &= _ignored_classes(self._pulls_at(flags))
+        return len(ignored) == 1
+
+    def _pushes_like_twins(self, side: float) -> bool:
+        """A scaler or a rank pushes a row against the way that its group's labels push it."""
+        spans = [side * pull.span for pull in self._pulls if pull.span]
+        return bool(spans) and min(spans) > 0
+
+    def _is_monotone(self, wins: list[Flip]) -> bool:
+        """No row goes against the way that it takes when high labels grow in number."""
+        ways = np.sign(self._response.rise)
+        return all(
+            (ways * x.moves).min() > -0.1 * abs(x.own) and ways[x.row] * x.own > 0 for x in wins
+        )
+
+    def _cuts_both_ways(self, wins: list[Flip]) -> bool:
+        """Leaving a dear row out of a median lowers it, and leaving a cheap one out raises it."""
+        side, size = np.sign(wins[0].own), np.median([abs(x.own) for x in wins])
+        row = int((side * self._response.correlation).argmin())
+        flips = islice(self._inquiry.flips_of(row), 3)
+        return all(side * each.own < -0.2 * size for each in flips)
+
+    def _is_count(self, wins: list[Flip]) -> bool:
+        """Any row of the group would have done the same, whatever else it holds."""
+        labelling, compared = self._labelling, 0
+        origins = labelling.twins.origins
+        for win in wins:
+            mates = (win.moves != 0) & (win.flags == win.flags[win.row])
+            mates &= labelling.same_pair(win.row) & (origins != origins[win.row])
+            for mate in labelling.rng.permutation(np.flatnonzero(mates))[:2]:
+                other = flip(labelling, win.column, int(mate), win.flags)
+                if abs(other.moves - win.moves)[[win.row, mate]].max() > 1e-3 * abs(win.own):
+                    return False
+                compared += 1
+        return compared > 1 and not self._cuts_both_ways(wins)
+
+    def label_is_a_value(self, wins: list[Flip]) -> bool:
+        response, side = self._response, np.sign(wins[0].own)
+        if response.own_label_only:
+            return True
+        rises = response.follows_share and self._is_monotone(wins)
+        if self.one_class_is_ignored:
+            return rises and self._is_count(wins)
+        if rises:
+            return True
+        # From here on the column was rescaled, or a model's score: neither rises in step.
+        decisive = side * response.agreement > DECISIVE
+        largest = np.median([abs(x.own) / abs(x.moves).max() for x in wins]) > 0.3
+        if not (decisive or largest):
+            return False
+        if response.made_of_labels:
+            with_share = response.follows_share and side * response.rise[wins[0].row] > 0
+            return (with_share or self._pushes_like_twins(side)) and not self._cuts_both_ways(wins)
+        pulled = [pull for pull in self._pulls if pull.span]
+        in_sample = all(map(response.move_as_one, self._labelling.families))
+        return (
+            in_sample
+            and len(pulled) > 1
+            and all(pull.both_ways for pull in pulled)
+            and self._pushes_like_twins(side)
+        )
+
+
+def _auc(values: Floats, is_high: np.ndarray) -> float:
+    ranks, high = pd.Series(values).rank().to_numpy(), is_high.sum()
+    return float((ranks[is_high].mean() - (high + 1) / 2) / (len(values) - high))
+
+
+def _splits(labels: pd.Series) -> list[np.ndarray]:
+    """Each class that is not tiny against the rest; for a continuous target, the upper half."""
+    counts = labels.value_counts()
+    if len(counts) > PAIRS and labels.dtype.kind in "iuf":
+        return [(labels > labels.median()).to_numpy() | (labels == labels.max()).to_numpy()]
+    usable = counts[counts >= min(FEWEST_HIGH, counts.iloc[1])].head(PAIRS)
+    return [(labels == value).to_numpy(bool) for value in usable.index]
+
+
+def _shuffled_auc(
+    subject: Subject, table: pd.DataFrame, columns: list[str], rng: np.random.Generator
+) -> dict[str, float]:
+    splits = _splits(table[subject.target])
+    rarer = np.array([min(x.sum(), (~x).sum()) for x in splits])
+    readings: dict[str, list[list[float]]] = {name: [] for name in columns}
+    folded, refusal = {}, None
+    for _ in range(16):
+        order, shuffled = rng.permutation(len(table)), table.copy(deep=False)
+        shuffled[subject.target] = table[subject.target].array.take(order)
+        try:
+            features = subject.build(shuffled, subject.test.head(TEST_ROWS)).train
+        except Refused as error:
+            refusal = error
+            continue
+        for name, each in readings.items():
+            each.append([_auc(without_gaps(features[name]), x[order]) for x in splits])
+        folded = {x: 0.5 + abs(np.mean(y, axis=0) - 0.5) for x, y in readings.items()}
+        margin = 3 / np.sqrt(6 * rarer * len(readings[columns[0]]))
+        if all(
+            (x - margin > AUC_BAR).any() or (x + margin < AUC_BAR).all() for x in folded.values()
+        ):
+            break
+    if not folded and refusal:
+        raise refusal
+    return {name: float(auc.max()) for name, auc in folded.items()}
+
+
+def auc_on_shuffled_labels(
+    subject: Subject, tables: Iterable[pd.DataFrame], columns: list[str], rng: np.random.Generator
+) -> dict[str, float]:
+    """Groups are smaller in a sample, so a column past the bar is measured on more rows."""
+    measured: dict[str, float] = {}
+    for table in tables:
+        measured |= _shuffled_auc(subject, table, columns, rng)
+        if not (columns := [name for name in columns if measured[name] >= AUC_BAR]):
+            break
+    return measured

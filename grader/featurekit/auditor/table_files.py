@@ -1,0 +1,100 @@
+"""A table from Parquet, or from CSV as programs and spreadsheets save it."""
+
+import contextlib
+import csv
+import re
+import warnings
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+
+from featurekit.auditor.pipelines import BadCall
+from featurekit.auditor.sampling import date_format
+
+DELIMITERS = ",;\t|"
+LINES_SEARCHED = 30
+_DATE = re.compile(r"\d{1,4}[-./]\d{1,2}[-./]\d{2,4}\b")
+_DECIMAL_COMMA = r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?"
+_GROUPED = r"[-+]?\d{1,3}([ ,.'\u00a0\u202f]\d{3})*([.,]\d+)?"
+
+
+def _header(path: Path, target: str) -> tuple[int, str]:
+    """The line that names the target, and its delimiter; failing that, the widest line."""
+    with path.open(encoding="utf-8-sig") as file:
+        lines = list(islice(file, LINES_SEARCHED))
+    rows = {
+        (number, delimiter): [x.strip() for x in next(csv.reader([line], delimiter=delimiter), [])]
+        for number, line in enumerate(lines)
+        for delimiter in DELIMITERS
+    }
+    if not rows:
+        raise BadCall(f"{path} is empty")
+    named = [key for key, cells in rows.items() if target in cells and len(cells) > 1]
+    return next(iter(named), None) or max(rows, key=lambda key: len(rows[key]))
+
+
+def _numbers(name: str, column: pd.Series, delimiter: str) -> pd.Series:
+    """Reads decimal commas, and refuses to guess at separators of thousands."""
+    first = column.head(1000).dropna()
+    if not len(first) or not isinstance(first.iloc[0], str):
+        return column
+    if not first.str.fullmatch(f"{_DECIMAL_COMMA}|{_GROUPED}").all():
+        return column
+    known = column.dropna()
+    could_be_thousands = known.str.fullmatch(r"[-+]?\d{1,3}(,\d{3})*").all() and delimiter == ","
+    if known.str.fullmatch(_DECIMAL_COMMA).all() and not could_be_thousands:
+        return pd.to_numeric(column.str.replace(",", "."))
+    if known.str.fullmatch(rf"{_GROUPED}|\d+").all():
+        example = known[known.str.len().idxmax()]
+        raise BadCall(f"{name!r} holds {example!r}: save numbers without separators of thousands")
+    return column
+
+
+def _read_csv(path: Path, target: str) -> pd.DataFrame:
+    above, delimiter = _header(path, target)
+    with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
+        warnings.simplefilter("error", pd.errors.ParserWarning)
+        for _ in range(above):
+            file.readline()
+        table = pd.read_csv(
+            file, sep=delimiter, skipinitialspace=True, index_col=False, low_memory=False
+        )
+    table.columns = table.columns.str.strip()
+    margins = [x for x in table if x.startswith("Unnamed: ") and table[x].isna().all()]
+    table = table.drop(columns=margins)
+    if (blank := table.isna().all(axis=1)).any():
+        table = table[~blank].reset_index(drop=True).infer_objects()
+        # The blank rows alone had made whole numbers into floats.
+        whole = [x for x in table.select_dtypes(float) if (table[x] % 1 == 0).all()]
+        table = table.astype(dict.fromkeys(whole, "int64"))
+    for name, column in table.items():
+        table[name] = _numbers(name, column, delimiter)
+    return table
+
+
+def with_dates(table: pd.DataFrame) -> pd.DataFrame:
+    """Text columns that hold dates in one unambiguous format become dates."""
+    table = table.copy(deep=False)
+    for name, column in table.items():
+        first = column.head(1000).dropna()
+        if len(first) and isinstance(first.iloc[0], str) and _DATE.match(first.iloc[0]):
+            with contextlib.suppress(ValueError):
+                style = date_format(column.dropna().drop_duplicates(), name)
+                table[name] = pd.to_datetime(column, format=style)
+    return table
+
+
+def read_table(path: Path, target: str) -> pd.DataFrame:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".zip", ".gz"):
+        raise BadCall(f"{path} is neither CSV nor Parquet: save or unpack it as one of them")
+    try:
+        if path.suffix.lower() in (".parquet", ".pq"):
+            return pd.read_parquet(path)
+        return _read_csv(path, target)
+    except UnicodeDecodeError as error:
+        raise BadCall(f"{path} is not UTF-8 text. In Excel, save it as 'CSV UTF-8'") from error
+    except BadCall:
+        raise
+    except (ValueError, csv.Error, pd.errors.ParserWarning) as error:
+        raise BadCall(f"{path} could not be read: {str(error).strip()}") from error
