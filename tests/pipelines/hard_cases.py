@@ -1,4 +1,4 @@
-"""Made-up pipelines aimed at the weak points of the auditor's method. Verdicts are model-labelled."""
+"""Made-up pipelines aimed at weak points of the auditor's method. Verdicts are model-labelled."""
 
 import category_encoders as ce
 import feature_engine.encoding as fe
@@ -50,6 +50,11 @@ def naive_on_three_groups_then_scaled():
 @specimen("diabetes", "own-label")
 def naive_on_two_groups(train, test):
     return tuple(rates(train, "sex", rows, "target") for rows in (train, test))
+
+
+@specimen("flights", "own-label")
+def naive_on_three_groups_smoothed_heavily(train, test):
+    return tuple(rates(train, "origin", rows, weight=2000) for rows in (train, test))
 
 
 @specimen("flights", "own-label")

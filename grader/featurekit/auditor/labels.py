@@ -58,8 +58,9 @@ class _LabelLaws:
             return []
         self.screen.widen()
         columns, selected = self.screen.dependent_columns()
-        if any(self.screen[name].is_borderline for name in columns):
-            self.screen.widen(2)
+        for times in (2, 3, 5):
+            if any(self.screen[name].is_borderline for name in columns):
+                self.screen.widen(times)
         self.inquiries = {name: Inquiry(self.screen, name) for name in columns}
         self._exchange_labels(self.labelling)
         for name, rows in suspects(self.screen, self._open()).items():
@@ -70,7 +71,7 @@ class _LabelLaws:
         self._measure_slight_columns()
         self.notes += [AuditFinding("selected-by-labels", name) for name in selected]
         later = [name for name in columns if name not in self.rows_chosen]
-        future = future_labels(self.screen, later) if self.subject.clock else []
+        future = future_labels(self.screen, later) if self.subject.clock and later else []
         return [*self.leaks.values(), *future, *self.notes]
 
     def _open(self) -> list[str]:
@@ -148,7 +149,11 @@ class _LabelLaws:
                 return
 
     def _measure_slight_columns(self) -> None:
-        flips = {name: x for name in self._open() if (x := self.inquiries[name].largest)}
+        flips = {name: self.inquiries[name].largest for name in self._open()}
+        if not all(flips.values()):
+            # A median may ignore every flip that was tried. With no folds, it still reads them.
+            in_sample = self.labelling.in_sample_columns(self.screen.draw(0, 0))
+            flips = {name: x for name, x in flips.items() if x or name in in_sample}
         if not flips:
             return
         tables = chain([self.labelling.source], self.subject.larger_tables())
@@ -159,7 +164,9 @@ class _LabelLaws:
             return
         for name, flip in flips.items():
             auc = f"{aucs[name]:.2f}"
-            if aucs[name] >= AUC_BAR:
+            if flip and aucs[name] >= AUC_BAR:
                 self._accuse(flip, "past-the-bar", auc=auc)
+            elif aucs[name] >= AUC_BAR:
+                self.notes.append(unchecked("no-witness", name))
             else:
                 self.notes.append(AuditFinding("slight", name, params={"auc": auc}))

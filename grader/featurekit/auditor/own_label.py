@@ -5,6 +5,7 @@ Stratified folds are dealt again at each flip, which moves the row in either dir
 direction must hold over many draws of the other labels.
 """
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -92,6 +93,8 @@ class Inquiry:
         side, row = np.sign(wins[0].own), wins[0].row
         if side * self.screen[self.column].agreement > DECISIVE:
             return True
+        if self.column in self.screen.labelling.in_sample_columns(wins[0].flags):
+            return True
         count = 0
         for each in self.flips_of(row):
             if side * each.own < 0:
@@ -102,20 +105,21 @@ class Inquiry:
 
 
 def stands_out(labelling: Relabelling, own: Flip) -> bool:
-    """A shared statistic moves most rows with this label, or this row with a stranger's label."""
-    side = np.sign(own.own)
-    if np.quantile(side * own.moves, 0.25) > 0.25 * abs(own.own):
-        return False
+    """Through a shared statistic, a stranger's label does the same, or most rows move too."""
     alike = labelling.same_pair(own.row) & (own.flags == own.flags[own.row])
     alike[own.row] = False
-    if not alike.any():
-        return True
-    stranger = int(np.flatnonzero(alike)[abs(own.moves[alike]).argmin()])
-    try:
-        other = flip(labelling, own.column, stranger, own.flags).moves[own.row]
-    except Refused:
-        return True
-    return bool(side * (own.own - other) > 0.2 * abs(own.own))
+    rows = np.flatnonzero(alike)
+    # The rows that this label moves least are strangers, or else mates in the row's own fold.
+    quiet = rows[np.argsort(abs(own.moves[rows]), kind="stable")]
+    for stranger in quiet[[0, len(quiet) // 3, len(quiet) // 2]] if len(quiet) else ():
+        with contextlib.suppress(Refused):
+            other = flip(labelling, own.column, int(stranger), own.flags)
+            beyond = np.sign(own.own) * (own.moves - other.moves)
+            if beyond[own.row] > 0.05 * abs(own.own):
+                return bool(np.quantile(beyond, 0.25) < 0.03 * beyond[own.row])
+            if own.moves.all():
+                break
+    return not len(quiet)
 
 
 def suspects(screen: Screen, columns: list[str]) -> dict[str, list[int]]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from featurekit.auditor.features import Features, Flags, Positions, Refused
+from featurekit.auditor.features import Features, Flags, Positions, Refused, moved_rows
 from featurekit.auditor.report import before_and_after
 from featurekit.auditor.subject import Subject
 from featurekit.auditor.twins import TwinTable
@@ -105,6 +105,17 @@ class Relabelling:
             return self(flags)
         except Refused:
             return None
+
+    def in_sample_columns(self, flags: Flags) -> set[str]:
+        """Those that give a training row what it would get as a test row, and so have no folds."""
+        table, rows = self.table(self.picks(flags)), np.arange(0, self.rows, 7)
+        if not len(self.subject.test):
+            return set()
+        try:
+            built = self.subject.build(table, table.take(rows)[list(self.subject.test)])
+        except Refused:
+            return set()
+        return built.test.columns.keys() - moved_rows(built.train.take(rows), built.test).keys()
 
     def evidence(self, column: str, rows: Any, before: Positions, after: Positions) -> Evidence:
         subject = self.subject

@@ -18,7 +18,7 @@ from featurekit.auditor.relabelling import FEWEST_HIGH, Relabelling
 
 EVEN_DRAWS, SPARSE_DRAWS = 12, 8
 REFUSALS_BORNE = 12
-DECISIVE, SUGGESTIVE = 7.0, 3.5
+DECISIVE, SUGGESTIVE = 7.0, 3.0
 """Bounds on Student's t across the draws."""
 
 
@@ -149,7 +149,8 @@ class Response:
     def is_borderline(self) -> bool:
         """With a fixed number of high labels, honest codes go slightly against the row's own."""
         against = self.follows_share and self.agreement * self.rise.mean() < 0
-        return SUGGESTIVE < abs(self.agreement) <= DECISIVE and not against
+        growth = np.sqrt(len(self.values[0]) / EVEN_DRAWS)
+        return bool(SUGGESTIVE * growth < abs(self.agreement) <= DECISIVE and not against)
 
     @cached_property
     def rise(self) -> Floats:
@@ -172,7 +173,8 @@ class Response:
         """Rows differ by the luck of the draw alone, with nothing of their own that lasts."""
         if not self.live.any():
             return False
-        lasting = np.ptp(np.quantile(self.values[0][:, self.live].mean(axis=0), [0.16, 0.84])) / 2
+        values = self.values[0] if self.follows_share else np.concatenate(self.values)
+        lasting = np.ptp(np.quantile(values[:, self.live].mean(axis=0), [0.16, 0.84])) / 2
         luck = np.sqrt((self._centred[0] ** 2)[:, self.live].mean())
         rise = self.follows_share * np.median(abs(self.rise[self.live]))
         return bool(lasting < max(0.7 * luck, 0.5 * rise))

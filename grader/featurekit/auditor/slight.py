@@ -47,7 +47,10 @@ def _ignored_classes(pulls: list[Pull]) -> set[str]:
     for name, pull in by_class.items():
         share = pull @ span / (span @ span)
         error = np.linalg.norm((pull - share * span) * span) / (span @ span)
-        if abs(share) + 2 * error < 0.2:
+        # A scaler fitted on all rows moves the others a little for twins of either class.
+        towards = 1 if name == "high" else -1
+        own = [towards * getattr(x, name)[x.founder] / x.span for x in pulls if x.span]
+        if abs(share) + 2 * error < 0.2 or (len(own) > 2 and -0.5 < min(own) <= max(own) < 0.1):
             ignored.add(name)
     return ignored
 
@@ -136,7 +139,8 @@ class Nature:
             return False
         if response.made_of_labels:
             with_share = response.follows_share and side * response.rise[wins[0].row] > 0
-            return (with_share or self._pushes_like_twins(side)) and not self._cuts_both_ways(wins)
+            oriented = with_share or self._pushes_like_twins(side)
+            return oriented and (decisive or not self._cuts_both_ways(wins))
         pulled = [pull for pull in self._pulls if pull.span]
         in_sample = all(map(response.move_as_one, self._labelling.families))
         return (
