@@ -13,6 +13,8 @@ os.environ.pop("GITHUB_ACTIONS", None)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # As activating the environment would: nbgrader runs `alembic` by name.
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+# These have the exercises' file names, and are no student's work.
+collect_ignore = ["answers"]
 
 
 @pytest.fixture(scope="module")

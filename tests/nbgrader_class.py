@@ -1,8 +1,41 @@
 """Made-up students for an nbgrader course: the released notebook, filled in and handed in."""
 
+import contextlib
 import copy
 import csv
+import io
 import json
+
+import pytest
+from click.testing import CliRunner
+
+from featurekit.cli import main
+
+
+def nbgrader(folder, *arguments):
+    """In this process, since each start of the command costs seconds."""
+    from jupyter_core.application import NoStart
+    from nbgrader.apps import NbGraderApp
+    from nbgrader.validator import Validator
+
+    app = NbGraderApp.instance()
+    with contextlib.chdir(folder), pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        patch.setattr(Validator, "stream", printed := io.StringIO())
+        try:
+            app.initialize(list(arguments))
+            with contextlib.suppress(NoStart):
+                app.start()
+        finally:
+            app.reset()
+    return printed.getvalue()
+
+
+def featurekit(folder, *arguments, exit_code=0):
+    with contextlib.chdir(folder):
+        run = CliRunner().invoke(main, arguments)
+    assert run.exit_code == exit_code, run.output
+    return " ".join(run.output.split())
 
 
 def read_notebook(path):

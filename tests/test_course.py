@@ -90,11 +90,13 @@ def test_a_seed_gives_the_same_cases_whatever_has_been_imported(tmp_path, monkey
     def prices(seed):
         return [each["board"]["price"].tolist() for each in draw.__wrapped__(strategy, 8, seed)]
 
-    before = prices(5)
+    # Under some seeds Hypothesis happens to pick none of the constants.
+    before = [prices(seed) for seed in range(10)]
     (tmp_path / "many_constants.py").write_text(f"NUMBERS = {list(range(101, 300))}")
     monkeypatch.syspath_prepend(tmp_path)
     __import__("many_constants")
-    assert prices(5) == before != prices(6)
+    assert [prices(seed) for seed in range(10)] == before
+    assert before[5] != before[6]
 
 
 def test_the_rulers_agree_with_the_libraries():

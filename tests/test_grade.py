@@ -14,6 +14,7 @@ import pytest
 
 from answer_bank import ROOT
 from featurekit.grading import result_folders
+from nbgrader_class import featurekit
 
 RATIO = "def price_ratio(price, typical):\n    return price / typical\n"
 
@@ -74,14 +75,22 @@ def test_a_rerun_marks_only_what_changed_and_says_whose_marks_moved(run, tmp_pat
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sends signals")
+@pytest.mark.parametrize("workers", ["fork", "spawn"])
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
-def test_the_same_command_goes_on_after_a_stop(stop, run, tmp_path):
-    work, out = tmp_path / "class", tmp_path / "out"
+def test_the_same_command_goes_on_after_a_stop(stop, workers, run, tmp_path, monkeypatch):
+    work, out, scratch = tmp_path / "class", tmp_path / "out", tmp_path / "scratch"
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    monkeypatch.setenv("FEATUREKIT_WORKERS", workers)
     hand_in(work / "a", RATIO)
-    hand_in(work / "b", "def price_ratio(price, typical):\n    return sum(range(10**14))")
+    hand_in(
+        work / "b",
+        "def price_ratio(price, typical):\n    return sum(range(LONG))"
+        + "\nLONG = open('began', 'w').write('x') * 10**14",
+    )
     command = ["featurekit", "grade", work, "--out", out, "--jobs", "1", "--time-limit", "500"]
     grader = subprocess.Popen([sys.executable, "-m", *command], stderr=subprocess.DEVNULL)
-    while not (out / "a/result.json").exists():
+    while not ((out / "a/result.json").exists() and any("began" in x[2] for x in os.walk(scratch))):
         assert grader.poll() is None
         time.sleep(0.05)
     helpers = psutil.Process(grader.pid).children(recursive=True)
@@ -89,6 +98,7 @@ def test_the_same_command_goes_on_after_a_stop(stop, run, tmp_path):
     grader.wait()
     alive = psutil.wait_procs(helpers, timeout=10)[1]
     assert [x for x in alive if x.status() != psutil.STATUS_ZOMBIE] == []
+    assert list(scratch.iterdir()) == []
     hand_in(work / "b", RATIO)
     assert "Marked 1, unchanged 1" in run(*command).stdout
     assert totals(out) == {"a": "2", "b": "2"}
@@ -104,9 +114,11 @@ def test_a_fault_of_the_grader_is_loud_and_gives_no_mark(run, tmp_path):
     def with_broken_kit(*arguments):
         return run(*arguments, cwd=tmp_path, PYTHONPATH=str(kit))
 
+    hand_in(tmp_path / "out/hit", '{"score": 100}', "result.json")
+    hand_in(tmp_path / "out/hit", "100/100", "feedback.html")
     done = with_broken_kit("featurekit", "grade", "class", "--out", "out")
     assert (done.returncode, totals(tmp_path / "out")) == (3, {"hit": "", "spared": "1"})
-    assert "THE GRADER FAILED" in done.stderr
+    assert "THE GRADER FAILED" in done.stderr and not list((tmp_path / "out/hit").iterdir())
     for command in (["featurekit", "check"], ["pytest"]):
         done = with_broken_kit(*command, "class/hit")
         assert (done.returncode, "not your mistake" in done.stdout + done.stderr) == (3, True)
@@ -119,3 +131,29 @@ def test_every_student_gets_a_folder_of_their_own_inside_the_output():
         len({folder.casefold() for folder in folders.values()} | {"index.html"}) == len(names) + 1
     )
     assert not [x for x in folders.values() if "/" in x or x[0] == "." or len(x.encode()) > 255]
+
+
+def test_no_folder_bears_the_name_of_a_windows_device():
+    folders = result_folders(["aux", "Con", "nul.txt", "COM1", "conrad"])
+    assert [name for name, folder in folders.items() if folder[0] != "_"] == ["conrad"]
+
+
+def test_a_locked_gradebook_is_named_and_the_rest_is_written(tmp_path, monkeypatch):
+    hand_in(tmp_path / "class/olena", "", "notes.txt")
+    replace = os.replace
+
+    def as_on_windows(source, target):
+        if str(target).endswith("grades.csv"):
+            raise PermissionError(13, "Access is denied", str(source))
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    said = featurekit(tmp_path, "grade", "class", "--out=out", "--jobs=1", exit_code=3)
+    assert "grades.csv could not be replaced" in said and "Close it" in said
+    assert sorted(x.name for x in (tmp_path / "out").iterdir()) == ["index.html", "olena"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_is_named_with_the_path(tmp_path):
+    said = featurekit(tmp_path, "check", ".", "--json=/dev/full", exit_code=3)
+    assert "Error: /dev/full: No space left on device" in said

@@ -14,7 +14,7 @@ import phoneboard
 from answer_bank import ROOT
 from featurekit import course
 from featurekit.cli.handout import handout
-from featurekit.marking import LIBRARIES
+from featurekit.pins import installed
 from featurekit.settings import language_for
 from featurekit.stubs import stub_files
 from featurekit.text import LANGUAGES, say
@@ -74,7 +74,7 @@ def test_requirements_name_the_wheel_and_pin_what_decides_marks(folder):
     # pip reads the file in the system's code page.
     lines = (folder / "requirements.txt").read_text(encoding="ascii").splitlines()
     wanted = [line for line in lines if line and not line.startswith("#")]
-    assert wanted == [f"./{WHEEL}", *(f"{name}=={version(name)}" for name in LIBRARIES)]
+    assert wanted == [f"./{WHEEL}", *(f"{name}=={version(name)}" for name in installed())]
 
 
 def test_the_wheel_records_every_file(folder):

@@ -1,18 +1,26 @@
 """Other people's code in real workers. Every file and listener here is the test's own."""
 
+import ctypes
 import os
+import platform
 import socket
 import sys
 import textwrap
+from pathlib import Path
 
 import psutil
 import pytest
 
 import featurekit.course
 from answer_bank import ROOT
+from featurekit.checking.calls import Callee
+from featurekit.checking.cases import case
 from featurekit.marking import mark_submission
-from featurekit.running.launching import PROTECTIONS, Launcher
-from featurekit.running.limits import Limits
+from featurekit.running.guard import Run
+from featurekit.running.launching import Launcher
+from featurekit.running.limits import Budget, Limits
+from featurekit.running.loading import Loader
+from featurekit.running.local import LocalStudent
 from featurekit.running.submission import Source, Submission
 
 FILE = "ex02_ratios"
@@ -34,11 +42,21 @@ def spawned(monkeypatch):
         yield launcher
 
 
-@pytest.fixture(scope="module")
-def confined(forked):
-    if set(marked(forked, RIGHT).protections) != set(PROTECTIONS):
-        pytest.skip("this system cannot confine a worker")
-    return forked
+def offered():
+    """Asked of the kernel itself, so that a sandbox which fails to start skips no test."""
+    if sys.platform != "linux":
+        return set()
+    landlock = ctypes.CDLL(None).syscall(444, None, 0, 1)
+    seccomp = "Seccomp:" in Path("/proc/self/status").read_text()
+    known = platform.machine() in ("x86_64", "aarch64")
+    offers = {"files": landlock >= 1, "signals": landlock >= 6, "network": seccomp and known}
+    return {name for name, is_offered in offers.items() if is_offered}
+
+
+def needs(protection):
+    return pytest.mark.skipif(
+        protection not in offered(), reason=f"no {protection} protection here"
+    )
 
 
 def marked(launcher, body, top="", limits=QUICK):
@@ -77,6 +95,12 @@ MISBEHAVIOUR = {
     "closed descriptors": (f"os.closerange(0, 256); {RIGHT}", "crashed", "died"),
     "garbage to the judge": (
         f"for fd in range(3, 30):\n try: os.write(fd, b'\\0\\0\\0\\2[]')\n"
+        f" except OSError: pass\n{RIGHT}",
+        "crashed",
+        "died",
+    ),
+    "a forged fault": (
+        'for fd in range(3, 30):\n try: os.write(fd, b\'\\0\\0\\0\\15{"fault":"x"}\')\n'
         f" except OSError: pass\n{RIGHT}",
         "crashed",
         "died",
@@ -136,10 +160,10 @@ def test_a_hang_on_missing_values_alone_keeps_half(forked):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="orphans are found only on Linux")
 @pytest.mark.parametrize("start", ["subprocess.Popen(['sleep', '{}'])", "os.system('sleep {} &')"])
-def test_a_left_over_process_is_named_and_ended(start, forked):
+def test_a_left_over_process_costs_nothing_and_is_ended(start, forked):
     seconds = f"{os.getpid()}.5"
     result = marked(forked, f"import subprocess\n{start.format(seconds)}\n{RIGHT}")
-    assert lost(result) == {"price_ratio": ("crashed", 0, "left-over-process")}
+    assert lost(result) == {}
     assert not [x for x in psutil.process_iter(["cmdline"]) if seconds in (x.info["cmdline"] or [])]
 
 
@@ -164,6 +188,15 @@ HARMLESS = {
     "the handout's board": (f"assert len(BOARD)\n{RIGHT}", "BOARD = pd.read_csv('board.csv')"),
     "a rebound name": (RIGHT, "price_ratio = price_ratio(pd.Series([1]), pd.Series([2]))"),
     "a patch at the top": (RIGHT, "np.log = pd.Series.abs = None"),
+    "a patch in a call": (
+        "import builtins, pickle\nratio = price / typical\n"
+        "pd.Series.copy = pickle.loads = builtins.len = None\nreturn ratio",
+        "",
+    ),
+    "an Arrow string": (
+        f"pd.Series(['a', 'b'] * 1000, dtype='string[pyarrow]').str.upper()\n{RIGHT}",
+        "",
+    ),
     "a thread left spinning": (
         "import threading\nif threading.active_count() < 3:\n"
         " threading.Thread(target=lambda: [time.sleep(0.01) for _ in iter(int, 1)]).start()\n"
@@ -196,40 +229,131 @@ def test_a_scratch_line_is_noted_and_costs_nothing(line, note, forked):
     assert (lost(result), [each.id for each in result.notes]) == ({}, [note])
 
 
+SLEEPS = "\n".join(["time.sleep(3600)"] * 50)
+PAST_THE_BUDGET = {
+    "scratch files": (
+        "for n in range(6):\n with open(f'big{n}', 'wb') as file: file.seek(10**8); file.write(b'x')",
+        "too-much-space",
+    ),
+    "nested folders": ("for _ in range(1200): os.mkdir('a'); os.chdir('a')", "too-much-space"),
+    "fifty sleeps": (SLEEPS, "too-much-time"),
+}
+
+
+@pytest.mark.parametrize("name", PAST_THE_BUDGET)
+def test_a_submission_past_its_budget_is_stopped_and_leaves_no_file(name, forked):
+    top, note = PAST_THE_BUDGET[name]
+    result = marked(forked, RIGHT, top, Limits(0.2 if top is SLEEPS else 10))
+    assert lost(result)["price_deviation"] == ("todo", 0, "over-budget")
+    assert result.notes[-1].id == note and result.notes[-1].say("uk")
+    assert list(forked._root.iterdir()) == []
+
+
+def test_children_share_the_memory_limit(forked):
+    hog = "def hog(_):\n    held = b'x' * 150 * 2**20\n    time.sleep(5)"
+    body = f"import multiprocessing\nmultiprocessing.Pool(4).map(hog, range(4), 1)\n{RIGHT}"
+    result = marked(forked, body, hog, Limits(10, 128))
+    assert lost(result) == {"price_ratio": ("crashed", 0, "out-of-memory")}
+
+
+def test_a_childs_work_counts_as_work(forked):
+    body = "import multiprocessing\nmultiprocessing.Pool(1).apply(sum, [range(10**14)])"
+    assert lost(marked(forked, body)) == {"price_ratio": ("timeout", 0, "timeout")}
+
+
+def test_allowances_grow_with_the_calls(guard, monkeypatch):
+    """200 calls of 4 CPU seconds each, on 500 rows."""
+    budget = Budget(Limits())
+    for _ in range(200):
+        budget.earned += budget.limits.earned_by(500)
+        budget.spend(cpu=4.2, waiting=0, wall=10)
+    assert budget.overdrawn is None
+
+    def calls_answered(seconds):
+        monkeypatch.setattr(guard, "run", lambda *_, **__: Run(seconds=seconds))
+        work = Submission({FILE: Source("", ("def price_gap(price, typical): return 1",))})
+        student, callee = LocalStudent(Loader(work, guard), guard), Callee(FILE, "price_gap", ())
+        student.find(callee)
+        return len(student.call(callee, [case(price=[1] * 500)] * 200))
+
+    assert calls_answered(4.2) == 200 > calls_answered(20)
+
+
 def error_of(launcher, line):
     (finding,) = marked(launcher, f"{line}\n{RIGHT}").exercises["price_ratio"].findings
     return finding.evidence.error
 
 
-def test_a_worker_reads_and_changes_nothing_of_the_instructors(confined, tmp_path):
+def test_every_protection_that_the_kernel_offers_is_on(forked):
+    assert set(marked(forked, RIGHT).protections) == offered()
+
+
+@needs("signals")
+def test_a_worker_signals_nobody_else(forked):
+    assert error_of(forked, f"os.kill({os.getpid()}, 0)").startswith("PermissionError")
+
+
+@needs("network")
+def test_a_worker_changes_no_files_mode_or_time(forked, tmp_path):
+    before = tmp_path.stat()
+    marked(forked, f"os.chmod({str(tmp_path)!r}, 0); os.utime({str(tmp_path)!r}, (1, 1))")
+    assert (tmp_path.stat().st_mode, tmp_path.stat().st_mtime) == (before.st_mode, before.st_mtime)
+
+
+@needs("network")
+@pytest.mark.parametrize("mode", ["os.O_RDONLY", "3"])
+def test_opening_to_read_empties_no_file(forked, mode):
+    # Landlock allows this in the worker's own folder, as older kernels do everywhere.
+    line = f"os.open('board.csv', {mode} | os.O_TRUNC)"
+    assert error_of(forked, line).startswith("PermissionError")
+
+
+@needs("network")
+@pytest.mark.parametrize("kind", ["SOCK_DGRAM", "SOCK_RAW"])
+def test_a_socket_pair_reaches_no_other_socket(forked, tmp_path, kind):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(address := str(tmp_path / "s"))
+        line = f"import socket; socket.socketpair(type=socket.{kind})[0].sendto(b'x', {address!r})"
+        assert error_of(forked, line).startswith("PermissionError")
+        with pytest.raises(BlockingIOError):
+            listener.recv(1, socket.MSG_DONTWAIT)
+
+
+@needs("files")
+def test_a_worker_holds_its_own_folder_in_proc_so_that_the_kernel_keeps_it(forked):
+    held = "[os.path.realpath(f'/proc/self/fd/{x}') for x in range(30)]"
+    assert lost(marked(forked, f"assert f'/proc/{{os.getpid()}}' in {held}\n{RIGHT}")) == {}
+
+
+@needs("files")
+def test_a_worker_reads_and_changes_nothing_of_the_instructors(forked, tmp_path):
     gradebook = tmp_path / "grades.csv"
     gradebook.write_text("private")
-    mode = gradebook.stat().st_mode
     for line in [
         f"open({str(gradebook)!r}).read()",
         f"open({str(gradebook)!r}, 'a')",
         f"open({str(tmp_path / 'new')!r}, 'w')",
+        "os.listdir('/dev/shm')",
         f"os.listdir({str(tmp_path)!r})",
         f"os.remove({str(gradebook)!r})",
-        f"os.chmod({str(gradebook)!r}, 0)",
         f"os.truncate({str(gradebook)!r}, 0)",
         f"os.symlink({str(gradebook)!r}, 'link'); open('link').read()",
         f"open({str(ROOT / 'solutions' / f'{FILE}.py')!r})",
         f"open({featurekit.course.__file__!r})",
         f"open('/proc/{os.getpid()}/environ')",
-        f"os.kill({os.getpid()}, 0)",
     ]:
-        assert error_of(confined, line).startswith("PermissionError"), line
+        assert error_of(forked, line).startswith("PermissionError"), line
     assert list(tmp_path.iterdir()) == [gradebook]
-    assert (gradebook.read_text(), gradebook.stat().st_mode) == ("private", mode)
+    assert gradebook.read_text() == "private"
 
 
+@needs("network")
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
-def test_a_worker_has_no_network(kind, confined):
+def test_a_worker_has_no_network(kind, forked):
     with socket.socket(type=getattr(socket, kind)) as listener:
         listener.bind(("127.0.0.1", 0))
         line = f"import socket; socket.socket(type=socket.{kind}).connect({listener.getsockname()})"
-        assert error_of(confined, line).startswith("PermissionError")
+        assert error_of(forked, line).startswith("PermissionError")
 
 
 def test_a_worker_gets_no_secret_and_holds_no_definition(monkeypatch):

@@ -73,7 +73,7 @@ def test_the_release_is_the_same_without_solutions_and_attempts_nothing(lang):
     assert say("notebook.your-answer", lang) not in nbformat.writes(with_answers)
     released = [ClearSolutions().preprocess(x, {})[0] for x in (with_answers, without)]
     assert released[0] == released[1]
-    source = Source("features.ipynb", code_cells(json.dumps(released[0])), is_notebook=True)
+    source = Source("features.ipynb", tuple(code_cells(json.dumps(released[0]))), is_notebook=True)
     assert work_in(source, tuple(course.exercises())) == ""
 
 

@@ -1,32 +1,27 @@
 """A made-up class goes through nbgrader's whole routine, with real kernels and gradebooks."""
 
 import ast
-import contextlib
 import copy
 import html
-import io
 import re
 import shutil
 import tomllib
 from types import SimpleNamespace
 
 import pytest
-from click.testing import CliRunner
-from jupyter_core.application import NoStart
 from nbgrader.api import Gradebook
-from nbgrader.apps import NbGraderApp
-from nbgrader.validator import Validator
 
 from answer_bank import ROOT, mixed_answers
 from featurekit import batch
-from featurekit.cli import main
 from featurekit.platforms.nbgrader import autograding
 from nbgrader_class import (
     add_cell,
     automatic_marks,
     cell_of,
+    featurekit,
     filled_in,
     hand_in,
+    nbgrader,
     read_notebook,
     rows_by,
 )
@@ -68,28 +63,6 @@ def check(a, b):
 def price_per_gb(board):
     return board["price"] / board["memory_gb"]
 """
-
-
-def nbgrader(folder, *arguments):
-    """In this process, since each start of the command costs seconds."""
-    app = NbGraderApp.instance()
-    with contextlib.chdir(folder), pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(folder)
-        patch.setattr(Validator, "stream", printed := io.StringIO())
-        try:
-            app.initialize(list(arguments))
-            with contextlib.suppress(NoStart):
-                app.start()
-        finally:
-            app.reset()
-    return printed.getvalue()
-
-
-def featurekit(folder, *arguments, exit_code=0):
-    with contextlib.chdir(folder):
-        run = CliRunner().invoke(main, arguments)
-    assert run.exit_code == exit_code, run.output
-    return " ".join(run.output.split())
 
 
 def autograde(folder, *arguments, **expected):
@@ -341,6 +314,18 @@ def test_a_grader_fault_is_loud_and_never_a_zero(term, course, monkeypatch):
     hand_in(course, "taras", term.released)
     assert "gave no mark to: taras" in autograde(course, exit_code=3)
     assert "taras" not in automatic_marks(course) and not (course / "autograded").exists()
+
+
+def test_a_failed_rerun_takes_the_earlier_mark_back(term, course, monkeypatch):
+    hand_in(course, "taras", {"ex02_ratios.py": f"import absent\n{GAP} + absent.ZERO"})
+    assert "`absent`" in autograde(course, "--jobs=1")
+    with gradebook(course) as book:
+        assert book.find_grade("price_gap", "features", "features", "taras").needs_manual_grade
+    monkeypatch.setattr(
+        autograding, "mark_many", lambda work, *_: [batch.Unmarked(x, "made up") for x, _ in work]
+    )
+    autograde(course, exit_code=3)
+    assert set(automatic_marks(course)["taras"].values()) == {None}
 
 
 def test_the_courses_own_layout_and_exclusions_are_followed(term, course):

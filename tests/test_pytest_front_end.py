@@ -109,4 +109,20 @@ def test_other_projects_keep_their_own_lang_option(tmp_path, run):
     (tmp_path / "test_it.py").write_text(
         "import sys\ndef test(): assert 'pandas' not in sys.modules"
     )
+    for name in ("regex01_cases.py", "ex01_intro.py", "ex02.py"):
+        (tmp_path / name).write_text("def main(): pass")
     assert run("pytest", "--lang=fr", cwd=tmp_path).returncode == 0
+
+
+def test_a_lone_file_with_only_its_number_is_marked(tmp_path, run):
+    shutil.copy(ROOT / "solutions/ex02_ratios.py", tmp_path / "ex02.py")
+    assert "Score: 12/100" in run("pytest", cwd=tmp_path).stdout
+
+
+def test_making_the_stubs_again_overwrites_no_work(home, run):
+    assert run("featurekit.stubs", "exercises", cwd=home).returncode == 0
+    solve_ex02(home)
+    solved = (home / FILE).read_bytes()
+    done = run("featurekit.stubs", "exercises", cwd=home)
+    assert (done.returncode, (home / FILE).read_bytes()) == (1, solved)
+    assert "ex02_ratios.py" in done.stderr

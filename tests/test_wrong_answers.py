@@ -18,3 +18,8 @@ def test_a_mistake_is_named_and_costs_what_the_rules_say(answer, guard):
 def test_fresh_cases_pass_no_wrong_answer(seed, guard):
     broken = [str(x) for x in answers("wrong")[seed::9] if broken_rule(x, mark(x, guard, seed))]
     assert broken == []
+
+
+def test_a_leave_one_out_code_that_is_wrong_only_for_a_lone_row_keeps_half(guard):
+    lone = [x for x in answers("wrong") if (x.finding or "").startswith("lone-row")]
+    assert {mark(answer, guard).score for answer in lone} == {1}

@@ -4,6 +4,7 @@ import atexit
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from featurekit.running.launching import Launcher
 from featurekit.running.limits import Limits
 from featurekit.running.submission import Submission
 
+_MOST_JOBS_ON_WINDOWS = 61
 _launcher: Launcher | None = None
 
 
@@ -61,6 +63,8 @@ def mark_many(
     hidden: Sequence[Path] = (),
 ) -> Iterator[Result | Unmarked]:
     """Results as they come. `work` is read just ahead of need, so memory stays flat."""
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_JOBS_ON_WINDOWS)
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, context, _start_judge, (hidden,))

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,8 +13,9 @@ from typing import Any
 import featurekit
 import phoneboard
 from featurekit.batch import Unmarked, mark_many
-from featurekit.checking.results import Result
+from featurekit.checking.results import Note, Result
 from featurekit.marking import layout, versions
+from featurekit.pins import other_versions, pins_of
 from featurekit.reports.gradebook import Row
 from featurekit.reports.pages import feedback_page
 from featurekit.reports.result_json import from_document, to_json
@@ -25,6 +27,7 @@ from featurekit.running.submission import Submission
 
 GRADES, INDEX, RESULT, FEEDBACK = "grades.csv", "index.html", "result.json", "feedback.html"
 _UNSAFE_IN_A_NAME = re.compile(r'[<>:"/\\|?*]|^\.|[. ]$')
+_WINDOWS_DEVICE = re.compile(r"^(?=(aux|con|conin\$|conout\$|nul|prn|com\d|lpt\d) *(\.|$))", re.I)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ def result_folders(students: Sequence[str]) -> dict[str, str]:
     taken, folders = {GRADES, INDEX}, {}
     for student in students:
         folder = _UNSAFE_IN_A_NAME.sub("_", student).encode()[:200].decode(errors="ignore")
+        folder = _WINDOWS_DEVICE.sub("_", folder)
         if folder != student or folder.casefold() in taken:
             folder += "-" + hashlib.sha256(student.encode()).hexdigest()[:6]
         taken.add(folder.casefold())
@@ -70,6 +74,12 @@ def stored_result(path: Path) -> dict[str, Any]:
     except (OSError, ValueError):
         return {}
     return document if isinstance(document, dict) else {}
+
+
+def reusable(stored: dict[str, Any]) -> Result | None:
+    """None if the instructor may since have mended something that no fingerprint covers."""
+    result = from_document(stored)
+    return None if result.has_outside_cause else result
 
 
 @dataclass(frozen=True)
@@ -86,24 +96,38 @@ class Grading:
         save(self.out / folder / FEEDBACK, feedback_page(result, self.lang))
         save(self.out / folder / RESULT, to_json(result, self.lang, fingerprint=fingerprint))
 
-    def run(self, entries: Sequence[Entry], report: Callable[[Graded], None]) -> None:
+    def _unmarked(self, student: str, folder: str, details: str) -> Graded:
+        for name in (RESULT, FEEDBACK):
+            (self.out / folder / name).unlink(missing_ok=True)
+        return Graded(Row(student, folder, fault=details), None)
+
+    def run(
+        self,
+        entries: Sequence[Entry],
+        report: Callable[[Graded], None],
+        warn: Callable[[Note], None],
+    ) -> None:
+        """`warn` hears of another version than a student's handout pins, before they are marked."""
         folders = result_folders([entry.student for entry in entries])
         waiting: dict[str, tuple[str, int | None]] = {}
 
         def changed() -> Iterator[tuple[str, Submission]]:
             for entry in entries:
-                folder = folders[entry.student]
-                submission = find_work(entry.files(), layout())
+                student, folder = entry.student, folders[entry.student]
+                try:
+                    submission = find_work(entry.files(), layout())
+                except Exception:
+                    report(self._unmarked(student, folder, traceback.format_exc()))
+                    continue
+                if mismatch := other_versions(pins_of(submission)):
+                    warn(mismatch)
                 stored = stored_result(self.out / folder / RESULT)
                 fingerprint = fingerprint_of(submission, self.seed, self.limits)
-                if (stored.get("fingerprint"), stored.get("student")) != (
-                    fingerprint,
-                    entry.student,
-                ):
-                    waiting[entry.student] = fingerprint, stored.get("score")
-                    yield entry.student, submission
+                same = (stored.get("fingerprint"), stored.get("student")) == (fingerprint, student)
+                if not (same and (result := reusable(stored))):
+                    waiting[student] = fingerprint, stored.get("score")
+                    yield student, submission
                     continue
-                result = from_document(stored)
                 if stored["lang"] != self.lang or not (self.out / folder / FEEDBACK).exists():
                     self._save(result, folder, fingerprint)
                 report(Graded(Row.of(result, folder), result, reused=True))
@@ -112,7 +136,7 @@ class Grading:
         for marked in mark_many(changed(), self.limits, self.seed, self.jobs, hidden):
             folder, (fingerprint, previous) = folders[marked.student], waiting.pop(marked.student)
             if isinstance(marked, Unmarked):
-                report(Graded(Row(marked.student, folder, fault=marked.details), None))
+                report(self._unmarked(marked.student, folder, marked.details))
                 continue
             self._save(marked, folder, fingerprint)
             report(Graded(Row.of(marked, folder), marked, previous_score=previous))

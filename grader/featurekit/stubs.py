@@ -3,12 +3,14 @@
 `python -m featurekit.stubs exercises` rewrites the committed ones.
 """
 
+import ast
 import sys
 import textwrap
 from pathlib import Path
 
 from featurekit import course
 from featurekit.checking.exercise import Exercise
+from featurekit.running.submission import is_stub, parse
 from featurekit.text import say, worked_examples
 
 LINE_LENGTH = 100
@@ -76,6 +78,17 @@ def stub_files(lang: str) -> dict[str, str]:
     return {f"{file}.py": stub_file(file, lang) for file in course.FILES}
 
 
+def _holds_work(path: Path) -> bool:
+    try:
+        statements = parse(path.read_text(encoding="utf-8-sig")).body if path.exists() else []
+    except (SyntaxError, UnicodeDecodeError):
+        return True
+    return not all(is_stub(x) or isinstance(x, ast.Import | ast.ImportFrom) for x in statements)
+
+
 if __name__ == "__main__":
-    for name, code in stub_files("en").items():
-        Path(sys.argv[1], name).write_text(code, encoding="utf-8", newline="\n")
+    stubs = {Path(sys.argv[1], name): code for name, code in stub_files("en").items()}
+    if solved := [str(path) for path in stubs if _holds_work(path)]:
+        sys.exit(f"Nothing was written, since these hold someone's work: {', '.join(solved)}")
+    for path, code in stubs.items():
+        path.write_text(code, encoding="utf-8", newline="\n")

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from featurekit.checking.cases import Case
 from featurekit.checking.plain import Plain
-from featurekit.checking.results import Failure, Place
+from featurekit.checking.results import Failure, Note, Place
 
 
 @dataclass(frozen=True)
@@ -14,12 +14,16 @@ class Callee:
     file: str
     name: str
     positional: tuple[str, ...]
+    after_cell: int | None = None
+    """In a notebook: as it stands once this cell has run, and not at the end."""
 
 
 @dataclass(frozen=True)
 class Lookup:
     place: Place | None = None
     failure: Failure | None = None
+    obstacles: list[Note] = field(default_factory=list)
+    """What stopped the top-level lines on which this function depends."""
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ NOT_ATTEMPTED = (
     "file-missing",
     "ambiguous-file",
     "refused",
+    "over-budget",
 )
 DRAWS_WITH_MISSING = 5
 _VAGUE = ("unseen-wrong", "other-argument", "slightly-off", "clipped")

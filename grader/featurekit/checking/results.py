@@ -9,6 +9,16 @@ Kind = Literal["correctness", "robustness", "leakage", "metric"]
 Status = Literal["passed", "wrong", "todo", "crashed", "timeout"]
 TIMEOUTS = ("timeout", "asleep", "too-slow")
 """The findings that give the status `timeout`."""
+OUTSIDE_CAUSES = (
+    "module-missing",
+    "import-not-handed-in",
+    "library-lacks",
+    "other-versions",
+    "file-not-there",
+    "access-refused",
+    "worker-broken",
+)
+"""The notes which say that points may have been lost to the machine, and not to the work."""
 Role = Literal["index", "given", "yours", "expected", "alone", "changed", "flipped"]
 
 
@@ -37,6 +47,8 @@ class Failure:
     traceback: list[Place] = field(default_factory=list)
     halts: bool = False
     """A hang or a death is waited for once: the exercise gets no more calls."""
+    obstacle: "Note | None" = None
+    """What the error says about the surroundings, such as a package that is not installed."""
 
     @property
     def error(self) -> str:
@@ -142,7 +154,8 @@ class Result:
 
     def __post_init__(self) -> None:
         own = [note for each in self.exercises.values() for note in each.notes]
-        object.__setattr__(self, "notes", [*self.notes, *(x for x in own if x not in self.notes)])
+        notes = {repr(note): note for note in [*self.notes, *own]}
+        object.__setattr__(self, "notes", list(notes.values()))
 
     @property
     def score(self) -> int:
@@ -151,6 +164,10 @@ class Result:
     @property
     def max_score(self) -> int:
         return sum(exercise.max_score for exercise in self.exercises.values())
+
+    @property
+    def has_outside_cause(self) -> bool:
+        return any(note.id in OUTSIDE_CAUSES for note in self.notes)
 
     @property
     def next_unsolved(self) -> ExerciseResult | None:

@@ -1,5 +1,6 @@
 """The `featurekit` command. Each module imports pandas only once its command runs."""
 
+import errno
 import io
 import os
 import sys
@@ -31,7 +32,11 @@ class _Commands(click.Group):
         except BadSettings as error:
             raise click.UsageError(str(error)) from error
         except OSError as error:
-            raise click.UsageError(f"{error.filename or ''}: {error.strerror or error}") from error
+            said = ": ".join(str(x) for x in [error.filename, error.strerror or error] if x)
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EIO):
+                raise click.UsageError(said) from error
+            click.echo(f"Error: {said}", err=True)
+            ctx.exit(GRADER_FAULT)
         except Exception:
             # Python's own exit code, 1, would read as a mark below the pass mark.
             traceback.print_exc()

@@ -19,6 +19,7 @@ from featurekit.reports.saving import save
 from featurekit.reports.terminal import show_result
 from featurekit.running.launching import Launcher
 from featurekit.running.limits import Limits
+from featurekit.running.names import exercise_file_of
 from featurekit.settings import language_for
 
 
@@ -62,10 +63,14 @@ def check(
     itself failed.
     """
     language, limits = language_for(path, lang), Limits(time_limit, memory_limit)
+    for report in filter(None, [json_file, html, junit, gradescope]):
+        # If this run fails, an earlier one's report must not pass for its own.
+        if report.is_file() and not report.is_symlink():
+            report.unlink()
     # The warm parent loads its libraries while this process loads its own.
     with Launcher() as launcher:
-        from featurekit.marking import layout, mark_submission
-        from featurekit.running.finding import exercise_file_of, find_work_at
+        from featurekit.marking import in_a_worker, layout, mark_submission
+        from featurekit.running.finding import find_work_at
         from featurekit.running.submission import Submission
 
         one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), layout())
@@ -88,9 +93,8 @@ def check(
             if html:
                 from featurekit.reports.pages import feedback_page
                 from featurekit.reports.pictures import draw_pictures
-                from featurekit.running.remote import RemoteStudent
 
-                with RemoteStudent(work, launcher, limits) as student:
+                with in_a_worker(work, launcher, limits) as student:
                     save(
                         html,
                         feedback_page(result, language, draw_pictures(student, result, language)),

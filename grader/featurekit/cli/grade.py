@@ -8,6 +8,7 @@ import click
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
+from featurekit.checking.results import Note
 from featurekit.cli.options import (
     GRADER_FAULT,
     INTERRUPTED,
@@ -17,6 +18,7 @@ from featurekit.cli.options import (
     marking_options,
     say_what_is_off,
 )
+from featurekit.pins import other_versions, pins_around
 from featurekit.reports.gradebook import Row, grades_csv
 from featurekit.reports.saving import save
 from featurekit.running.limits import Limits
@@ -65,6 +67,15 @@ def show_marks(rows: Sequence[Row], lang: str) -> None:
 def _run(grading: "Grading", entries: Sequence["Entry"]) -> list[Row]:
     rows: dict[str, Row] = {}
     marked = 0
+    warned: list[Note] = []
+
+    def warn(note: Note) -> None:
+        if note not in warned:
+            warned.append(note)
+            click.secho(note.say(grading.lang), fg="yellow", err=True)
+
+    if mismatch := other_versions(pins_around(Path.cwd())):
+        warn(mismatch)
     with progress_bar() as progress:
         task = progress.add_task("Marking", total=len(entries))
 
@@ -80,7 +91,7 @@ def _run(grading: "Grading", entries: Sequence["Entry"]) -> list[Row]:
             progress.advance(task)
 
         try:
-            grading.run(entries, report)
+            grading.run(entries, report, warn)
         except KeyboardInterrupt:
             click.echo(
                 f"Stopped after {len(rows)} of {len(entries)}. The same command goes on.", err=True
@@ -155,7 +166,7 @@ def grade(
     """Mark CLASS: a folder or a zip with one entry per student, or a Moodle or Canvas download.
 
     Exits with 0 when every submission was marked, 2 for a wrong call or an unclear roster, and 3
-    if the grader itself failed on someone.
+    if the grader itself failed on someone or could not write its results.
     """
     from featurekit import course
     from featurekit.grading import GRADES, INDEX, Grading
@@ -192,17 +203,33 @@ def grade(
     limits = Limits(time_limit, memory_limit)
     out.mkdir(parents=True, exist_ok=True)
     rows = _run(Grading(out, lang, limits, seed, jobs, [submissions]), entries)
-    save(out / GRADES, grades_csv(rows, list(course.exercises())))
-    save(out / INDEX, class_page(rows, lang))
-    click.echo(f"Wrote {out / GRADES} and {out / INDEX}")
+    locked: list[Path] = []
+
+    def write(name: str, content: str) -> bool:
+        try:
+            save(out / name, content)
+        except PermissionError:
+            # On Windows, a file that is open in Excel cannot be replaced.
+            locked.append(out / name)
+        return out / name not in locked
+
+    pages = {GRADES: grades_csv(rows, list(course.exercises())), INDEX: class_page(rows, lang)}
+    if wrote := [str(out / name) for name, content in pages.items() if write(name, content)]:
+        click.echo(f"Wrote {' and '.join(wrote)}")
     show_marks(rows, lang)
     if roster and matching:
         out_of = sum(exercise.points for exercise in course.exercises().values())
         filled = fill(roster, matching, rows, download.senders, out_of)
-        save(out / roster.upload_name, filled.csv)
-        _show_upload(filled, roster, out / roster.upload_name)
+        if write(roster.upload_name, filled.csv):
+            _show_upload(filled, roster, out / roster.upload_name)
+    for path in locked:
+        advice = "Close it in any program that has it open, and run the same command again."
+        click.secho(
+            f"{path} could not be replaced, and is out of date. {advice}", fg="red", err=True
+        )
     if unmarked := [row.student for row in rows if row.fault]:
         click.secho(
             f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}", fg="red", err=True
         )
+    if unmarked or locked:
         raise SystemExit(GRADER_FAULT)

@@ -11,10 +11,10 @@ from featurekit.settings import language_for
 
 
 def _say_what_is_pinned() -> None:
-    from featurekit.marking import LIBRARIES, versions
+    from featurekit.pins import installed
     from featurekit.platforms.handout import PYTHON
 
-    libraries = ", ".join(f"{name} {versions()[name]}" for name in LIBRARIES)
+    libraries = ", ".join(f"{name} {version}" for name, version in installed().items())
     click.echo(f"It asks for what you run: Python {PYTHON}, {libraries}.")
 
 

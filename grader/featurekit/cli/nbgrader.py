@@ -120,7 +120,7 @@ def autograde(
     if unmarked := [row.student for row in rows if row.fault]:
         click.secho(
             f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}\n"
-            "Until that is put right, `nbgrader export` shows 0 or an earlier mark for them.",
+            "Until that is put right, `nbgrader export` may show 0 for them.",
             fg="red",
             err=True,
         )

@@ -58,7 +58,7 @@ def marking_options(command: Command) -> Command:
             type=click.IntRange(64),
             default=Limits.memory_mb,
             show_default=True,
-            help="Megabytes for one call.",
+            help="Megabytes for a student's code, with the processes that it starts.",
         ),
     ]
     for option in reversed(options):

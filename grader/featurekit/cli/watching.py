@@ -11,6 +11,7 @@ from featurekit.cli.options import console
 from featurekit.marking import layout
 from featurekit.reports.terminal import show_result
 from featurekit.running.finding import find_work_at
+from featurekit.running.names import PACKAGE
 from featurekit.running.submission import Submission
 from featurekit.text import say
 
@@ -20,6 +21,12 @@ def _affected(before: Submission, after: Submission) -> set[str]:
     names = before.modules.keys() | after.modules.keys()
     affected = {name for name in names if before.modules.get(name) != after.modules.get(name)}
     affected |= before.unavailable.keys() ^ after.unavailable.keys()
+    own = {source.stored for source in after.modules.values()}
+    for path in (before.files.keys() | after.files.keys()) - own:
+        if before.files.get(path) != after.files.get(path):
+            # A data file, or a part of a helper package.
+            affected |= {x for x in after.modules if path.stem in after.modules[x].text}
+            affected |= set(path.parts[:-1]) - {PACKAGE}
     imports = {name: source.imported_names for name, source in after.modules.items()}
     for _ in names:
         affected |= {name for name in imports if affected.intersection(imports[name])}

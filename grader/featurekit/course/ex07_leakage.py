@@ -1,6 +1,7 @@
 """Features that know the answer."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import cache
 
 import pandas as pd
@@ -80,6 +81,14 @@ def code_tables(r: float) -> Tables:
     )
 
 
+def leave_one_out_tables() -> Tables:
+    """A row alone in its group is an edge here, and the lecture's regions have such rows."""
+    tables, board = code_tables(r=-0.001), regions()
+    shared = board["categories"].duplicated(keep=False).to_numpy().nonzero()[0].tolist()
+    ordinary = [tables.ordinary[0], board.keep_rows(("categories", "target"), shared)]
+    return replace(tables, ordinary=ordinary, edges=[*tables.edges, board])
+
+
 def in_group(formula: Callable[[float, float, int], float]) -> Definition:
     """A formula of the group's label sum, its size and the row's own label."""
 
@@ -139,7 +148,7 @@ leave_one_out_encode = Exercise(
     FILE,
     "leave_one_out_encode(categories: pd.Series, target: pd.Series) -> pd.Series",
     points=3,
-    tables=cache(lambda: code_tables(r=-0.001)),
+    tables=cache(leave_one_out_tables),
     definition=without_own_row(),
     valid=both_classes("target"),
     mistakes={

@@ -14,17 +14,15 @@ from pathlib import Path
 import click
 
 from featurekit import course
-from featurekit.checking.engine import mark_exercise
 from featurekit.checking.exercise import Exercise
 from featurekit.checking.results import ExerciseResult, Finding, Note, Result
 from featurekit.cli.options import OUTPUT_FILE, lang_option, marking_options, say_what_is_off
-from featurekit.marking import layout, mark_submission
+from featurekit.marking import in_a_worker, layout, mark_submission, mark_work
 from featurekit.platforms.gradescope import results_json
 from featurekit.reports.saving import save
 from featurekit.running.finding import find_work_at
 from featurekit.running.launching import Launcher
 from featurekit.running.limits import Limits
-from featurekit.running.remote import RemoteStudent
 from featurekit.running.submission import Submission
 
 
@@ -70,13 +68,13 @@ def mark_in_time(
     protections: list[str] = []
     while waiting:
         # The alarm can ring in mid-message, so nothing that it interrupted is used again.
-        with Launcher() as launcher, RemoteStudent(work, launcher, limits) as student:
+        with Launcher() as launcher, in_a_worker(work, launcher, limits) as student:
             unmarked = mark_submission("", work, launcher, limits, seed, files=[])
             try:
                 while waiting:
                     exercise = waiting.pop(0)
                     with _alarm(deadline - time.monotonic() - kept_for_each * len(waiting)):
-                        marks[exercise.name] = mark_exercise(exercise, student, seed)
+                        marks[exercise.name] = mark_work(exercise, student, work, seed)
             except _OutOfTime:
                 marks[exercise.name] = _cut_short(exercise)
                 notes.append(Note("gradescope-out-of-time", {"name": exercise.name}, True))

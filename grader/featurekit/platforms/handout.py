@@ -7,7 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from featurekit.marking import LIBRARIES, versions
+from featurekit.pins import REQUIREMENTS, installed
 from featurekit.platforms.handout_wheel import kit_wheel
 from featurekit.reports.saving import save
 from featurekit.settings import SETTINGS_FILE
@@ -45,9 +45,9 @@ def kit_files() -> dict[str, bytes]:
     """The kit, and the requirements that install it with the libraries that run here."""
     name, wheel = kit_wheel()
     # No index has a local build such as 2.1.0+mkl, only its release.
-    pins = {library: versions()[library].partition("+")[0] for library in LIBRARIES}
+    pins = {library: version.partition("+")[0] for library, version in installed().items()}
     requirements = render("requirements.txt", wheel=f"./kit/{name}", pins=pins)
-    return {"requirements.txt": requirements, f"kit/{name}": wheel}
+    return {REQUIREMENTS: requirements, f"kit/{name}": wheel}
 
 
 def handout_files(lang: str) -> dict[str, bytes]:

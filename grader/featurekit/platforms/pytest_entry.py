@@ -1,22 +1,38 @@
-"""Loaded by every pytest run. It steps in only where there are exercise files."""
+"""Loaded by every pytest run. It steps in only where there are this course's exercise files."""
 
+import contextlib
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pytest
 
-_EXERCISE_FILE = re.compile(r"ex0\d[\W_].*\.py$", re.IGNORECASE)
+from featurekit.running.names import PACKAGE, exercise_file_of
+from featurekit.text import catalogue
+
+
+def is_exercise_file(path: Path) -> bool:
+    if not re.search(r"ex[\W_]?\d", path.name, re.IGNORECASE) or not path.is_file():
+        return False
+    # The catalogue knows the course's names, and needs no pandas.
+    keys = [key.split(".") for key in catalogue("en")]
+    file = exercise_file_of(PurePosixPath(path.name), {x[1] for x in keys if x[0] == "file"})
+    if file is None or file.rpartition("_")[2] in path.name.lower():
+        return file is not None
+    # Any course may have an `ex02.py`.
+    defined = re.findall(r"(?:def|class) +(\w+)", path.read_text("utf-8", "replace"))
+    return any(x[0] == "exercise" and x[1] in defined for x in keys)
 
 
 def _has_exercises(path: Path) -> bool:
-    folders = [folder for folder in (path, path / "exercises") if folder.is_dir()]
-    names = [path.name, *(each.name for folder in folders for each in folder.iterdir())]
-    return any(map(_EXERCISE_FILE.search, names))
+    with contextlib.suppress(OSError):
+        folders = [folder for folder in (path, path / PACKAGE) if folder.is_dir()]
+        return any(map(is_exercise_file, [path, *(x for each in folders for x in each.iterdir())]))
+    return False
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config, args: list[str]) -> None:
     # Other projects must not get our `--lang`: they may have one of their own.
-    paths = [arg.partition("::")[0] for arg in args if not arg.startswith("-") and len(arg) < 250]
+    paths = [arg.partition("::")[0] for arg in args if not arg.startswith("-")]
     if any(_has_exercises(early_config.invocation_params.dir / path) for path in [".", *paths]):
         early_config.pluginmanager.import_plugin("featurekit.platforms.pytest_plugin")

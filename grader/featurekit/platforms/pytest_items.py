@@ -10,17 +10,17 @@ from typing import Any
 import pytest
 
 from featurekit import course
-from featurekit.checking.engine import mark_exercise
 from featurekit.checking.exercise import Exercise
 from featurekit.checking.results import ExerciseResult, GraderFault
-from featurekit.marking import layout
+from featurekit.marking import layout, mark_work
 from featurekit.reports.terminal import failure_text
 from featurekit.running.files import disk_file
-from featurekit.running.finding import exercise_file_of, find_work
+from featurekit.running.finding import find_work, find_work_at
 from featurekit.running.guard import Guard
 from featurekit.running.limits import Limits
-from featurekit.running.loading import PACKAGE, Loader
+from featurekit.running.loading import Loader
 from featurekit.running.local import LocalStudent
+from featurekit.running.names import PACKAGE, exercise_file_of
 from featurekit.text import say
 
 _FOLDERS = pytest.StashKey[dict[Path, "_Folder"]]()
@@ -28,7 +28,7 @@ _GUARD = pytest.StashKey[Guard]()
 
 
 class _Folder:
-    """One submission: the Python files that lie side by side."""
+    """One submission: `exercises/`, or else the files that lie side by side. It runs in place."""
 
     def __init__(self, path: Path, config: pytest.Config) -> None:
         if _GUARD not in config.stash:
@@ -37,10 +37,13 @@ class _Folder:
             config.add_cleanup(config.stash[_GUARD].close)
         here = config.invocation_params.dir
         shown = path.relative_to(here) if path.is_relative_to(here) else path
-        files = [disk_file(x, x.name) for x in sorted(path.iterdir()) if x.is_file()]
-        visible = [x for x in files if x.path.suffix != ".zip" and not x.path.name.startswith(".")]
-        self.submission = find_work(visible, layout(), shown.as_posix())
-        self.loader = Loader(self.submission, config.stash[_GUARD])
+        if path.resolve().name == PACKAGE:
+            self.submission, root = find_work_at(shown, layout()), path.resolve().parent
+        else:
+            files = [disk_file(x, x.name) for x in sorted(path.iterdir()) if x.is_file()]
+            visible = [file for file in files if file.path.suffix != ".zip"]
+            self.submission, root = find_work(visible, layout(), shown.as_posix()), path
+        self.loader = Loader(self.submission, config.stash[_GUARD], root)
         self.student = LocalStudent(self.loader, config.stash[_GUARD])
         self.listed = False
         self.collected_from: dict[str, Path] = {}
@@ -71,7 +74,8 @@ class ExerciseItem(pytest.Item):
 
     def runtest(self) -> None:
         try:
-            self.result = mark_exercise(self.exercise, self.parent.folder.student)
+            folder = self.parent.folder
+            self.result = mark_work(self.exercise, folder.student, folder.submission)
         except GraderFault:
             apology = say("summary.grader-fault", self.parent.lang)
             pytest.exit(f"{apology}\n{traceback.format_exc()}", pytest.ExitCode.INTERNAL_ERROR)
@@ -85,9 +89,10 @@ class ExerciseItem(pytest.Item):
         code = "\n".join([*setup, f"result = {call}", "raise AssertionError('wrong result')\n"])
         filename = f"<{self.name}: the failing input>"
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
-        module = sys.modules.get(f"{PACKAGE}.{self.exercise.file}")
         try:
-            exec(compile(code, filename, "exec"), dict(vars(module)) if module else {})
+            with self.parent.folder.loader.active():
+                module = sys.modules.get(f"{PACKAGE}.{self.exercise.file}")
+                exec(compile(code, filename, "exec"), dict(vars(module)) if module else {})
         except Exception as error:
             # The debugger opens in the last frame, which should not be one of pandas's.
             step, last_own = error.__traceback__, None
@@ -124,14 +129,21 @@ def exercise_collectors(path: Path, parent: pytest.Collector, lang: str) -> list
     file = exercise_file_of(PurePosixPath(path.name), course.FILES)
     if file is None or path.name.startswith("."):
         return []
+    # `featurekit check` passes over a copy that lies elsewhere in the handout, and so does this.
+    above = path.parents[1:] if path.parent.name != PACKAGE else ()
+    if not parent.session.isinitpath(path) and any(
+        (x / PACKAGE / f"{file}.py").is_file() and parent.session.isinitpath(x / PACKAGE)
+        for x in above
+    ):
+        return []
     folders = parent.config.stash.setdefault(_FOLDERS, {})
     if path.parent not in folders:
         folders[path.parent] = _Folder(path.parent, parent.config)
     folder = folders[path.parent]
     paths = {file: path}
-    if not folder.listed:
+    if not folder.listed and not any(map(parent.session.isinitpath, path.parent.iterdir())):
         folder.listed = True
-        # A renamed or deleted file must not drop out of the run, and leave it green.
+        # A renamed or deleted file must not drop out of the folder's run, and leave it green.
         present = {
             exercise_file_of(PurePosixPath(x.name), course.FILES) for x in path.parent.iterdir()
         }

@@ -10,6 +10,8 @@ from typing import Any
 import pytest
 
 from featurekit.checking.results import ExerciseResult, Note, Place, Result
+from featurekit.platforms.pytest_entry import is_exercise_file
+from featurekit.running.launching import SAME_EVERYWHERE
 from featurekit.running.limits import Limits
 from featurekit.settings import BadSettings, language_for
 from featurekit.text import LANGUAGES
@@ -41,13 +43,12 @@ def pytest_collect_file(
     file_path: Path, parent: pytest.Collector
 ) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
     collected = yield
-    # The kit's own tests keep made-up answers under the exercises' file names.
-    if "ex0" not in file_path.name.lower() or file_path.parent.parent.name == "answers":
+    if not is_exercise_file(file_path):
         return collected
+    os.environ.update(SAME_EVERYWHERE | dict(os.environ))
     from featurekit.platforms.pytest_items import exercise_collectors
 
-    os.environ.setdefault("MPLBACKEND", "Agg")
-    return exercise_collectors(file_path, parent, parent.config.stash[_LANG]) or collected
+    return exercise_collectors(file_path, parent, parent.config.stash[_LANG])
 
 
 def _marks(report: pytest.TestReport) -> dict[str, Any] | None:

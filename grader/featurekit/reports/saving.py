@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 
-def save(path: Path, content: str | bytes) -> None:
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+def _write(path: Path, data: bytes) -> None:
     if path.exists() and not path.is_file():
         # /dev/stdout and pipes cannot be replaced.
         path.write_bytes(data)
@@ -20,3 +19,11 @@ def save(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def save(path: Path, content: str | bytes) -> None:
+    try:
+        _write(path, content.encode("utf-8", "replace") if isinstance(content, str) else content)
+    except OSError as error:
+        # A failed write names no file, and a failed rename names the temporary one.
+        raise OSError(error.errno, error.strerror, str(path)) from error

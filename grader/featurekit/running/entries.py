@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from featurekit.running.files import File, Refused, disk_file, folder_files, is_clutter, zip_files
-from featurekit.running.finding import exercise_file_of
+from featurekit.running.archives import Allowance, zip_files
+from featurekit.running.files import File, Refused, disk_file, folder_files, is_clutter
+from featurekit.running.names import exercise_file_of
 
 _SUFFIXES = (".zip", ".ipynb", ".py")
 _MAX_WRAPPERS = 5
+_CLASS_MEMBERS = 10**7
 
 
 class NotAClass(Exception):
@@ -78,6 +80,8 @@ def _items_of(files: Iterable[File]) -> list[Item]:
         if file.escapes and first in ("..", "/"):
             # It belongs to no student's folder, so it is listed under its own name.
             first, rest = str(file.path), []
+        elif is_clutter(first):
+            continue
         groups[first, bool(rest)].append(file.moved_to(PurePosixPath(*rest)) if rest else file)
     return [Item(name, is_folder, own.copy) for (name, is_folder), own in sorted(groups.items())]
 
@@ -87,7 +91,9 @@ def _inside(item: Item) -> list[Item]:
     if item.is_folder:
         return _folder_items(item.on_disk) if item.on_disk else _items_of(item.files())
     try:
-        return _items_of(member for file in item.files() for member in zip_files(file))
+        # This may be the whole class's zip, or the only student's.
+        opened = (zip_files(file, Allowance()) for file in item.files())
+        return _items_of(member for members in opened for member in members)
     except Refused:
         return []
 
@@ -95,8 +101,10 @@ def _inside(item: Item) -> list[Item]:
 def layers(path: Path) -> Iterator[tuple[Item | None, list[Item]]]:
     """The top of `path`, then each lone folder or zip with what there is once it is opened."""
     try:
-        is_dir = path.is_dir()
-        items = _folder_items(path) if is_dir else _items_of(zip_files(disk_file(path, path.name)))
+        if path.is_dir():
+            items = _folder_items(path)
+        else:
+            items = _items_of(zip_files(disk_file(path, path.name), Allowance(_CLASS_MEMBERS)))
     except Refused as refusal:
         raise NotAClass(f"{path} is not a folder or a readable zip") from refusal
     yield None, items

@@ -1,20 +1,26 @@
-"""Folders and zips as one flat list of files, read only when needed and never extracted."""
+"""What was handed in as one flat list of files, each read only when it is needed."""
 
 import io
 import os
-import re
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import IO, NoReturn
 
 MEGABYTE = 1024 * 1024
-MAX_INNER_ZIP = 500 * MEGABYTE
-_NAME_IS_UTF8 = 0x800
+MAX_FILES = 100_000
+"""In one submission. A zipped virtual environment has a third of this."""
+MAX_DEPTH = 50
+EMPTY_FOLDER = ".empty"
+"""Stands in a folder that holds nothing, so that the folder is listed."""
+READ_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
-_READ_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 class Refused(Exception):
@@ -29,26 +35,35 @@ class Refused(Exception):
 class File:
     path: PurePosixPath
     size: int
-    reader: Callable[[], bytes]
+    opener: Callable[[], IO[bytes]] = io.BytesIO
     on_disk: Path | None = None
     escapes: bool = False
     """A link to somewhere else, or a zip member whose path leaves the archive."""
+    unlisted: bool = False
+    """A folder whose files could not be listed. Reading it says why."""
 
     def moved_to(self, path: PurePosixPath | str) -> "File":
         return replace(self, path=PurePosixPath(path))
 
-    def read(self, limit: int) -> bytes:
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
         if self.escapes:
             raise Refused("path-escapes", self.path)
-        if self.size > limit:
-            raise Refused("too-large", self.path, limit=limit // MEGABYTE)
         try:
-            return self.reader()
-        except _READ_ERRORS as error:
-            raise Refused("unreadable", self.path, error=_reason(error)) from error
+            with self.opener() as stream:
+                yield stream
+        except READ_ERRORS as error:
+            raise Refused("unreadable", self.path, error=reason_of(error)) from error
+
+    def read(self, limit: int) -> bytes:
+        if self.size > limit and not self.escapes:
+            raise Refused("too-large", self.path, limit=limit // MEGABYTE)
+        with self.opened() as stream:
+            # Never more than the size that was checked, whatever the compressed data holds.
+            return stream.read(self.size + 1)
 
 
-def _reason(error: Exception) -> str:
+def reason_of(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
@@ -56,81 +71,42 @@ def is_clutter(name: str) -> bool:
     return name in _CLUTTER or (name.startswith(".") and name != "..")
 
 
-def is_zip(file: File) -> bool:
-    return file.path.suffix.lower() == ".zip"
-
-
 def disk_file(path: Path, name: PurePosixPath | str, within: Path | None = None) -> File:
     escapes = within is not None and path.is_symlink() and not _inside(path, within)
     size = path.stat().st_size if path.is_file() else 0
-    return File(PurePosixPath(name), size, path.read_bytes, path, escapes)
+    return File(PurePosixPath(name), size, lambda: path.open("rb"), path, escapes)
 
 
 def _inside(path: Path, folder: Path) -> bool:
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def folder_files(root: Path) -> list[File]:
-    files = []
-    for folder, folders, names in os.walk(root):
-        if "pyvenv.cfg" in names and Path(folder) != root:
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if not is_clutter(name))
-        for path in (Path(folder, name) for name in sorted(names) if not is_clutter(name)):
-            # A pipe or a device would block the read for ever.
-            if path.is_file():
-                files.append(disk_file(path, path.relative_to(root).as_posix(), root))
-    return files
+def _raise(error: OSError) -> NoReturn:
+    raise error
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
-    if member.flag_bits & _NAME_IS_UTF8 or member.filename.isascii():
-        return member.filename
-    # macOS and Linux write UTF-8 without saying so. Other bytes show as %XX, and so stay distinct.
-    name = member.orig_filename.encode("cp437").decode("utf-8", "surrogateescape")
-    return re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) - 0xDC00:X}", name)
-
-
-def zip_files(archive: File) -> list[File]:
-    """The members of a zip, by their paths inside it."""
-    try:
-        on_disk = archive.on_disk if not archive.escapes else None
-        opened = zipfile.ZipFile(on_disk or io.BytesIO(archive.read(MAX_INNER_ZIP)))
-    except (*_READ_ERRORS, NotImplementedError) as error:
-        raise Refused("broken-zip", archive.path, error=_reason(error)) from error
-
-    def read(member: zipfile.ZipInfo) -> bytes:
-        # Never more than the size that was checked, whatever the compressed data holds.
-        with opened.open(member) as stream:
-            return stream.read(member.file_size + 1)
-
-    files = []
-    for member in opened.infolist():
-        name = _name_of(member).replace("\\", "/")
-        path = PurePosixPath(name)
-        escapes = path.is_absolute() or ".." in path.parts or bool(re.match("[A-Za-z]:/", name))
-        if (
-            path.parts
-            and not name.endswith("/")
-            and (escapes or not any(map(is_clutter, path.parts)))
-        ):
-            files.append(File(path, member.file_size, partial(read, member), escapes=escapes))
-    return files
-
-
-def with_zips_opened(files: list[File], refusals: list[Refused], depth: int = 3) -> Iterator[File]:
-    """A zip counts as a folder of the same name. One that cannot is added to `refusals`."""
-    for file in files:
-        if not is_zip(file) or not depth:
-            yield file
-            continue
+def _walk(root: Path) -> Iterator[File]:
+    waiting = deque([PurePosixPath()])
+    while waiting:
+        folder = waiting.popleft()
         try:
-            members = zip_files(file)
-            if escaping := next((member for member in members if member.escapes), None):
-                raise Refused("path-escapes", f"{file.path}: {escaping.path}")
-        except Refused as refusal:
-            refusals.append(refusal)
+            with os.scandir(root / folder) as listing:
+                entries = sorted(islice(listing, MAX_FILES + 1), key=lambda entry: entry.name)
+            if folder.parts and any(x.name in ("pyvenv.cfg", "conda-meta") for x in entries):
+                continue
+            # A pipe or a device would block the read for ever.
+            files = [disk_file(Path(x), folder / x.name, root) for x in entries if x.is_file()]
+        except OSError as error:
+            yield File(folder, 0, partial(_raise, error), unlisted=True)
             continue
-        inside = [member.moved_to(file.path / member.path) for member in members]
-        yield from with_zips_opened(inside, refusals, depth - 1)
+        yield from files
+        if folder.parts and not entries:
+            yield File(folder / EMPTY_FOLDER, 0)
+        if len(folder.parts) < MAX_DEPTH:
+            inner = (x.name for x in entries if x.is_dir(follow_symlinks=False))
+            waiting += (folder / name for name in inner if not is_clutter(name))
+
+
+def folder_files(root: Path, at_most: int = MAX_FILES + 1) -> list[File]:
+    """The shallowest first."""
+    return list(islice(_walk(root), at_most))

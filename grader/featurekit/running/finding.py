@@ -1,25 +1,21 @@
 """Find the exercise files, their helpers or a notebook among whatever was handed in."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from featurekit.checking.results import Failure, Note
-from featurekit.running.files import (
-    MEGABYTE,
-    File,
-    Refused,
-    disk_file,
-    folder_files,
-    with_zips_opened,
-)
-from featurekit.running.notebooks import code_cells
+from featurekit.running.archives import with_zips_opened
+from featurekit.running.files import MEGABYTE, File, Refused, disk_file, folder_files, is_clutter
+from featurekit.running.names import PACKAGE, exercise_file_of, is_notebook, is_python, is_test
+from featurekit.running.sources import MAX_NOTEBOOK, MAX_SOURCE, read_source
 from featurekit.running.submission import Layout, Source, Submission, mentions_definition, work_in
+from featurekit.running.workspace import MAX_COPIED_FILES, contents_of
 
-MAX_SOURCE = 5 * MEGABYTE
-MAX_NOTEBOOK = 200 * MEGABYTE
+MAX_CODE = 2 * MAX_SOURCE
+MAX_READ = 500 * MEGABYTE
+MAX_REFUSALS = 20
 MAX_OTHER_FILES = 50
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz")
 # A whole copy of the kit has files of the exercises' names that are not the student's work.
@@ -28,47 +24,38 @@ _KIT_FOLDERS = re.compile(
 )
 
 
-def _is_python(path: PurePosixPath) -> bool:
-    return path.name.lower().endswith((".py", ".py.txt"))
-
-
-def _is_test(path: PurePosixPath) -> bool:
-    return bool(re.match(r"test_|conftest\.|.*_test\.", path.name, re.IGNORECASE))
-
-
-def _is_notebook(path: PurePosixPath) -> bool:
-    return path.name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
-
-
-def exercise_file_of(path: PurePosixPath, files: Iterable[str]) -> str | None:
-    """Reads through capitals, "(1)" and a name put in front, as downloads leave them."""
-    stem = unicodedata.normalize("NFKC", path.name).lower().partition(".py")[0]
-    if not _is_python(path) or _is_test(path):
-        return None
-    for file in files:
-        number, *words = file.split("_")
-        title = r"[\W_]*".join(words)
-        if re.search(rf"(?<![a-z])ex[\W_]?0?{int(number[2:])}([\W_]*{title}|( ?\(\d+\))?$)", stem):
-            return file
+def _in_the_handout(candidates: Sequence[Source]) -> Source | None:
+    """The one that `pytest exercises/` marks, if the others lie elsewhere in that same handout."""
+    for each in candidates:
+        others = [x for x in candidates if x is not each]
+        around = (x.folder != each.folder and x.stored.is_relative_to(each.root) for x in others)
+        if each.root != each.folder and all(around):
+            return each
     return None
 
 
 class _Search:
-    def __init__(self, files: list[File], layout: Layout, shown_in: PurePosixPath) -> None:
-        self.layout, self.shown_in = layout, shown_in
+    def __init__(self, files: list[File], layout: Layout, shown_in: str, inside: str = "") -> None:
+        """The files lie `inside` a folder of that name, which the student knows as `shown_in`."""
+        self.layout, self._shown_in, self._inside = layout, shown_in, inside
         self.refusals: list[Refused] = []
         if escaping := [
             file for file in files if ".." in file.path.parts or file.path.is_absolute()
         ]:
             # As for a student's own zip: nothing is taken from an archive that points outside.
             files, self.refusals = [], [Refused("path-escapes", escaping[0].path)]
-        self.files = [
-            file
+        self.everything = [
+            file.moved_to(inside / file.path) if inside else file
             for file in with_zips_opened(files, self.refusals)
             if not _KIT_FOLDERS.search(str(file.path))
         ]
+        self.files = [file for file in self.everything if not is_clutter(file.path.name)]
         self.found = Submission()
-        self.folders: dict[Source, PurePosixPath] = {}
+        self._bytes_left, self._code_left = MAX_READ, MAX_CODE
+        self.read(file for file in self.files if file.unlisted)
+
+    def shown(self, path: PurePosixPath) -> str:
+        return str(self._shown_in / path.relative_to(self._inside))
 
     def note(self, id: str, /, **params: str) -> None:
         if (note := Note(id, params, needs_a_look=True)) not in self.found.notes:
@@ -79,25 +66,16 @@ class _Search:
         for file in files:
             try:
                 sources.append(self._read(file))
-                self.folders[sources[-1]] = file.path.parent
             except Refused as refusal:
                 self.refusals.append(refusal)
         return sources
 
     def _read(self, file: File) -> Source:
-        notebook, path = _is_notebook(file.path), str(self.shown_in / file.path)
-        # A comment in an old Windows code page is no reason to lose a file's marks.
-        text = file.read(MAX_NOTEBOOK if notebook else MAX_SOURCE).decode("utf-8-sig", "replace")
-        if "\0" in text:
-            raise Refused("not-utf8", file.path)
-        if not notebook:
-            return Source(path, (re.sub(r"\r\n?", "\n", text),))
-        try:
-            source = Source(path, code_cells(text), is_notebook=True)
-        except ValueError as error:
-            raise Refused("broken-notebook", file.path, error=error) from error
-        if len(source.text) > MAX_SOURCE:
-            raise Refused("too-large", file.path, limit=MAX_SOURCE // MEGABYTE)
+        if self._code_left < 0 or self._bytes_left < 0:
+            raise Refused("too-long", file.path)
+        self._bytes_left -= min(file.size, MAX_NOTEBOOK)
+        source = read_source(file, self.shown(file.path))
+        self._code_left -= len(source.text)
         return source
 
     def choose(self, file: str, candidates: Sequence[Source]) -> None:
@@ -106,12 +84,18 @@ class _Search:
             attempts = {work_in(x, self.layout[file]): x for x in reversed(candidates)}
             untouched = attempts.pop("", None)
             paths = ", ".join(sorted(x.path for x in candidates))
-            model_answers = any("solutions" in self.folders[x].parts for x in attempts.values())
+            model_answers = any("solutions" in x.folder.parts for x in attempts.values())
+            main = _in_the_handout(candidates)
+            if len(attempts) > 1 and main and work_in(main, self.layout[file]):
+                self.note("copies-passed-over", marked=main.path, paths=paths)
+                self.found.modules[file] = main
+                return
             if len(attempts) > 1 or (untouched and model_answers):
                 self.found.unavailable[file] = Failure("ambiguous-file", {"paths": paths})
                 self.note("ambiguous-file", paths=paths)
                 return
-            candidates = list(attempts.values()) or candidates
+            is_the_attempt = main and (not attempts or work_in(main, self.layout[file]))
+            candidates = [main] if main and is_the_attempt else [*attempts.values(), *candidates]
             if untouched and attempts:
                 self.note("stub-passed-over", marked=candidates[0].path, stub=untouched.path)
         if candidates:
@@ -120,9 +104,9 @@ class _Search:
     def find_exercises(self) -> None:
         named = {file: exercise_file_of(file.path, self.layout) for file in self.files}
         scripts = [
-            x for x in self.files if _is_python(x.path) and not named[x] and not _is_test(x.path)
+            x for x in self.files if is_python(x.path) and not named[x] and not is_test(x.path)
         ]
-        notebooks = [file for file in self.files if _is_notebook(file.path)]
+        notebooks = [file for file in self.files if is_notebook(file.path)]
         # Answers may also be in a notebook, or in a script of any name.
         others = self.read(
             [*notebooks, *sorted(scripts, key=lambda x: len(x.path.parts))][:MAX_OTHER_FILES]
@@ -148,34 +132,37 @@ class _Search:
         marked = {file: x for file, x in self.found.modules.items() if file in self.layout}
         attempted = marked
         archives = [x for x in self.files if x.path.name.lower().endswith(_OTHER_ARCHIVES)]
-        if archives or len({self.folders[x] for x in marked.values()}) > 1:
+        if archives or len({x.folder for x in marked.values()}) > 1:
             attempted = {file: x for file, x in marked.items() if work_in(x, self.layout[file])}
-        if len(folders := {str(self.shown_in / self.folders[x]) for x in attempted.values()}) > 1:
+        if len(folders := {self.shown(x.folder) for x in attempted.values()}) > 1:
             # They may be two students' work.
             self.note("several-folders", paths=", ".join(sorted(folders)))
         if len(attempted) < len(self.layout):
             self.refusals += [Refused("not-a-zip", archive.path) for archive in archives]
 
     def add_helpers(self) -> None:
+        scripts = {file.path: file for file in self.files if file.path.suffix == ".py"}
         waiting = list(dict.fromkeys(self.found.modules.values()))
         while waiting:
             source = waiting.pop()
             # Comments aside, a module that is never named cannot be imported.
-            words = set(re.findall(r"\w+", source.text)) - self.found.modules.keys()
-            for file in self.files:
-                path = file.path
-                beside = path.suffix == ".py" and path.parent == self.folders[source]
-                if beside and path.stem in words and path.stem not in self.found.unavailable:
-                    for helper in self.read([file]):
-                        self.found.modules[path.stem] = helper
-                        waiting.append(helper)
+            words = _words_in([source]) - self.found.modules.keys() - self.found.unavailable.keys()
+            beside = [scripts.get(source.folder / f"{word}.py") for word in sorted(words)]
+            for helper in self.read(filter(None, beside)):
+                self.found.modules[helper.stored.stem] = helper
+                waiting.append(helper)
 
-    def result(self) -> Submission:
+    def result(self, around: Sequence[File] = ()) -> Submission:
+        """The files `around` the work are not searched, but its code may use them."""
         self.note_oddities()
         self.add_helpers()
-        for refusal in self.refusals:
+        for refusal in self.refusals[:MAX_REFUSALS]:
             self.note(refusal.reason, **refusal.params)
-        if self.found.modules or self.found.unavailable:
+        if modules := self.found.modules:
+            code = "\n".join(source.text for source in set(modules.values()))
+            files = {file.path: file for file in [*self.everything, *around]}
+            return replace(self.found, files=contents_of(files.values(), code))
+        if self.found.unavailable:
             return self.found
         if not self.refusals:
             self.note("no-work")
@@ -183,20 +170,38 @@ class _Search:
         return replace(self.found, unavailable=dict.fromkeys(self.layout, Failure("refused")))
 
 
+def _words_in(sources: Iterable[Source]) -> set[str]:
+    return {word for source in set(sources) for word in re.findall(r"\w+", source.text)}
+
+
 def find_work(files: list[File], layout: Layout, shown_in: str = "") -> Submission:
     """`shown_in` goes in front of the paths that the student is shown."""
-    search = _Search(files, layout, PurePosixPath(shown_in))
+    search = _Search(files, layout, shown_in)
     search.find_exercises()
     return search.result()
 
 
 def find_work_at(path: Path, layout: Layout) -> Submission:
-    """In a folder, a zip, a notebook or a single file, which may import the files beside it."""
-    if path.is_dir():
-        return find_work(folder_files(path), layout, path.as_posix())
-    given = disk_file(path, path.name)
-    search = _Search([given], layout, PurePosixPath(path.parent.as_posix()))
+    """In a folder, a zip, a notebook or a single file, with what it may use of those around it."""
+    folder = path if path.is_dir() else path.parent
+    given = folder_files(path) if path.is_dir() else [disk_file(path, path.name)]
+    inside = PACKAGE if folder.resolve().name == PACKAGE else ""
+    search = _Search(given, layout, folder.as_posix(), inside)
     search.find_exercises()
-    beside = (x for x in sorted(path.parent.glob("*.py")) if x != path and x.is_file())
-    search.files += [disk_file(each, each.name, path.parent) for each in beside]
-    return search.result()
+    if not path.is_dir():
+        beside = (x for x in sorted(folder.glob("*.py")) if x != path and x.is_file())
+        search.files += [disk_file(x, PurePosixPath(inside, x.name), folder) for x in beside]
+        search.add_helpers()
+    if inside:
+        handout = folder_files(folder.resolve().parent, MAX_COPIED_FILES)
+        return search.result([x for x in handout if not _KIT_FOLDERS.search(str(x.path))])
+    if path.is_dir():
+        return search.result()
+    # A lone file may lie among other students' work, so only what it names goes along.
+    words = _words_in(search.found.modules.values())
+    named = [
+        file
+        for file in folder_files(folder, MAX_COPIED_FILES)
+        if file.path.parts and words.issuperset(re.findall(r"\w+", file.path.parts[0])[:1])
+    ]
+    return search.result(around=named)

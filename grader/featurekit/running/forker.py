@@ -8,7 +8,6 @@ import gc
 import importlib
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
@@ -21,6 +20,8 @@ import pandas as pd
 
 from featurekit.running import wire, worker
 from featurekit.running.sandbox import Sandbox
+from featurekit.running.semaphores import use_unnamed_semaphores
+from featurekit.running.workspace import remove_tree
 
 
 def _warm_up() -> None:
@@ -45,6 +46,9 @@ def _become_worker(channel: int, scratch: Path, sandbox: Sandbox) -> None:
     worker.silence_standard_streams()
     os.closerange(3, channel)
     os.closerange(channel + 1, 2**20)
+    # When memory runs out, the kernel should end a worker and not the marking of the class.
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
     with open(channel, "rb") as requests, open(os.dup(channel), "wb") as replies:
         try:
             protections = sandbox.enter(scratch)
@@ -64,6 +68,7 @@ def _end(pid: int) -> int:
 def main(control: socket.socket, root: Path, hidden: list[Path]) -> None:
     warnings.simplefilter("ignore")
     _warm_up()
+    use_unnamed_semaphores()
     # Workers are short-lived, and pandas makes many small objects that need no collector.
     gc.set_threshold(20_000)
     sandbox, pid = Sandbox(hidden), 0
@@ -95,7 +100,7 @@ def main(control: socket.socket, root: Path, hidden: list[Path]) -> None:
         # The judge may have been killed; nothing of its run may outlive it.
         if pid:
             _end(pid)
-        shutil.rmtree(root, ignore_errors=True)
+        remove_tree(root)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Run a piece of a student's code in this process, within limits, and say how it ended."""
 
-import _thread
 import contextlib
 import signal
 import sys
@@ -13,15 +12,22 @@ from functools import cache
 from types import FrameType
 from typing import Any
 
+import psutil
+
 from featurekit.checking.results import Failure, Place
-from featurekit.running.limits import Limits, Watchdog
-from featurekit.running.surroundings import Children, Libraries, Printed, printing_to, steady
+from featurekit.running.children import Children, end_all
+from featurekit.running.libraries import Libraries
+from featurekit.running.limits import Limits
+from featurekit.running.obstacles import obstacle_in
+from featurekit.running.surroundings import Printed, printing_to, steady
+from featurekit.running.watchdog import Watchdog
 
 Locate = Callable[[str, int], Place | None]
 """The student's line for a frame's file name and line number; None for anyone else's frame."""
 
 MAX_FRAMES, MAX_ERROR = 6, 400
-_ALARM = signal.SIGTERM if sys.platform == "win32" else signal.SIGUSR2
+# On Windows no other signal wakes a `sleep`.
+_ALARM = signal.SIGINT if sys.platform == "win32" else signal.SIGUSR2
 _children = cache(Children)
 
 
@@ -48,30 +54,35 @@ class Guard:
     """`interactive` leaves the terminal to the student; `alone` is a worker, which has none."""
 
     def __init__(self, limits: Limits, interactive: bool = False, alone: bool = False) -> None:
-        self.limits, self._interactive, self._alone = limits, interactive, alone
-        self.libraries = Libraries()
+        self.limits, self._interactive, self.alone = limits, interactive, alone
+        self._libraries = Libraries()
         self._cause: str | None = None
         self._running = self._traced = False
         self._seconds = limits.seconds
-        self._watchdog = Watchdog(None, limits.memory_mb, self._expire)
-        self._handler = signal.signal(_ALARM, self._interrupt)
+        self._watchdog = Watchdog(None, limits.memory_mb, self._expire, confined=alone)
+        self._handler: Any = None
+        self._left_running: list[psutil.Process] = []
 
     def close(self) -> None:
         self._watchdog.close()
-        signal.signal(_ALARM, self._handler)
+        end_all(self._left_running)
 
     def _expire(self, cause: str) -> None:
+        if not self._running:
+            return
         self._cause = cause
         if sys.platform == "win32":
-            _thread.interrupt_main(_ALARM)
+            signal.raise_signal(_ALARM)
         else:
             signal.pthread_kill(threading.main_thread().ident or 0, _ALARM)
 
-    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if not self._cause and callable(self._handler):
+            self._handler(number, frame)
         if not self._running or not self._cause:
             return
         stack = [each for each, _ in traceback.walk_stack(frame)]
-        if not self._alone and any(x.f_globals.get("__name__") == "bdb" for x in stack):
+        if not self.alone and any(x.f_globals.get("__name__") == "bdb" for x in stack):
             # The student is in the debugger, and may take their time.
             self._cause = None
             self._watchdog.start(self._seconds)
@@ -91,14 +102,23 @@ class Guard:
             raise OverLimit
         return self._raise_on_next_line
 
+    def _listen(self) -> None:
+        earlier = signal.signal(_ALARM, self._interrupt)
+        self._handler = earlier if _ALARM == signal.SIGINT else None
+
     def _call(self, work: Callable[[], Any]) -> Any:
+        self._listen()
         self._cause, self._running = None, True
         self._watchdog.start(self._seconds)
         try:
             return work()
         finally:
             self._running = False
+            self._libraries.restore()
             self._watchdog.stop()
+            # Ctrl-C is handed back at once. Another signal may still be on its way to us.
+            if _ALARM == signal.SIGINT:
+                signal.signal(_ALARM, self._handler)
             if self._traced:
                 self._traced = False
                 sys.settrace(None)
@@ -115,7 +135,7 @@ class Guard:
         """`then` reads the result: guarded as well, but not counted as the student's time."""
         printed, value, failure, self._seconds = Printed(), None, None, seconds
         output = contextlib.nullcontext() if self._interactive else printing_to(printed)
-        _children(self._alone).watch()
+        _children().watch(listing=not self.alone)
         with steady(chance, timezone), output:
             started, spent = time.process_time(), None
             try:
@@ -123,14 +143,12 @@ class Guard:
                 spent = time.process_time() - started
                 value = self._call(lambda: then(result))
             except BaseException as error:
-                if isinstance(error, KeyboardInterrupt) and not self._alone:
+                if isinstance(error, KeyboardInterrupt) and not self.alone:
                     raise
                 failure = self._failure(error, locate)
             finally:
                 spent = time.process_time() - started if spent is None else spent
-                left_running = _children(self._alone).end_those_left()
-        if left_running and not failure:
-            value, failure = None, Failure("left-over-process", halts=True)
+                self._left_running += _children().left_running()
         return Run(value, failure, printed.text, spent)
 
     def _failure(self, error: BaseException, locate: Locate) -> Failure:
@@ -142,4 +160,5 @@ class Guard:
             return replace(self.limits.exceeded(cause, self._seconds), traceback=places)
         unfinished = isinstance(error, NotImplementedError) and located[-1] is not None
         cause = "unfinished" if unfinished else "raised"
-        return Failure(cause, {}, type(error).__name__, _describe(error), places)
+        raised = Failure(cause, {}, type(error).__name__, _describe(error), places)
+        return replace(raised, obstacle=obstacle_in(error, raised.error))

@@ -5,26 +5,26 @@ import importlib.util
 import json
 import os
 import re
-import shutil
-import signal
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Self
-
-import psutil
+from subprocess import DEVNULL, PIPE
+from typing import IO, Any, Self
 
 from featurekit.checking.results import GraderFault
+from featurekit.running.keeper import kill_tree
+from featurekit.running.workspace import remove_tree
 
 PROTECTIONS = ("files", "network", "signals")
 _KEPT_VARIABLES = (
     "PATH",
     "HOME",
     "SYSTEMROOT",
+    "WINDIR",
     "USERPROFILE",
     "APPDATA",
     "LD_LIBRARY_PATH",
@@ -37,6 +37,8 @@ _KEPT_TUNING = (
     "OPENBLAS_L2_SIZE",
 )
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+SAME_EVERYWHERE = {"MPLBACKEND": "Agg", "JOBLIB_MULTIPROCESSING": "0"}
+"""No window opens, and joblib needs no process that could import the student's functions."""
 
 # A fixed list: the warm parent is not confined, so no student may choose what it imports.
 _SKLEARN = (
@@ -67,6 +69,7 @@ def _environment() -> dict[str, str]:
     return (
         kept
         | ONE_THREAD
+        | SAME_EVERYWHERE
         | {
             "PYTHONPATH": os.pathsep.join(
                 x for x in homes if "site-packages" not in x or "PYTHONPATH" in os.environ
@@ -74,8 +77,9 @@ def _environment() -> dict[str, str]:
             "PYTHONHASHSEED": "0",
             "PYTHONBREAKPOINT": "0",
             "PYTHONUTF8": "1",
-            "MPLBACKEND": "Agg",
-            "JOBLIB_MULTIPROCESSING": "0",
+            "USER": "student",
+            # Arrow's own allocator reserves a gigabyte, which would count against the memory cap.
+            "ARROW_DEFAULT_MEMORY_POOL": "system",
         }
     )
 
@@ -89,13 +93,7 @@ class Worker:
     wait: Callable[[], int]
 
     def kill(self) -> None:
-        with contextlib.suppress(psutil.Error, ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                process = psutil.Process(self.pid)
-                for each in [*process.children(recursive=True), process]:
-                    each.kill()
-            else:
-                os.killpg(self.pid, signal.SIGKILL)
+        kill_tree(self.pid)
 
     def end(self) -> int:
         """Returns its exit code, which names a cause of death and is never a mark."""
@@ -104,46 +102,73 @@ class Worker:
         for stream in (self.requests, self.replies):
             with contextlib.suppress(OSError):
                 stream.close()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        remove_tree(self.scratch)
         return status
 
 
+def _python(
+    module: str, folder: Path, *arguments: str, variables: Mapping[str, str] = {}, **options: Any
+) -> "subprocess.Popen[bytes]":
+    executable, environment = sys.executable, _environment() | dict(variables)
+    if sys.platform == "win32":
+        # A venv's python.exe only starts the real one, which is the process to watch.
+        environment["__PYVENV_LAUNCHER__"], executable = executable, sys._base_executable
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    command = [executable, "-P", "-m", f"featurekit.running.{module}", *arguments]
+    return subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True, **options)
+
+
+def _font_cache(libraries: Sequence[str]) -> dict[str, str]:
+    """A worker's home is new, so matplotlib would list the machine's fonts all over again."""
+    if not {"matplotlib.pyplot", "seaborn"} & set(libraries):
+        return {}
+    import matplotlib
+
+    return {"MPLCONFIGDIR": matplotlib.get_cachedir()}
+
+
 class Launcher:
-    """Gives one worker at a time. `hidden` paths stay unreadable even inside a library folder."""
+    """Gives one worker at a time. `hidden` paths stay unreadable even inside a library folder.
+
+    Its helper, the warm parent or the keeper, clears up if this process is killed.
+    """
 
     def __init__(self, hidden: Sequence[Path] = ()) -> None:
         self._root = Path(tempfile.mkdtemp(prefix="featurekit-"))
-        self._forker: subprocess.Popen[bytes] | None = None
-        if sys.platform == "linux" and os.environ.get("FEATUREKIT_WORKERS") != "spawn":
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                arguments = [str(theirs.fileno()), *(str(path.resolve()) for path in hidden)]
-                self._forker = self._python("forker", self._root, arguments, [theirs.fileno()])
+        self._forks = sys.platform == "linux" and os.environ.get("FEATUREKIT_WORKERS") != "spawn"
+        if not self._forks:
+            self._helper = _python(
+                "keeper", self._root.parent, str(self._root), stdin=PIPE, stdout=DEVNULL, bufsize=0
+            )
+            return
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            arguments = [str(theirs.fileno()), *(str(path.resolve()) for path in hidden)]
+            streams: dict[str, Any] = {"stdin": DEVNULL, "stdout": DEVNULL}
+            self._helper = _python(
+                "forker", self._root, *arguments, pass_fds=[theirs.fileno()], **streams
+            )
 
-    def _python(
-        self,
-        module: str,
-        folder: Path,
-        arguments: Sequence[str] = (),
-        descriptors: Sequence[int] = (),
-    ) -> "subprocess.Popen[bytes]":
-        pipe = subprocess.DEVNULL if descriptors else subprocess.PIPE
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", f"featurekit.running.{module}", *arguments],
-            cwd=folder,
-            env=_environment(),
-            stdin=pipe,
-            stdout=pipe,
-            pass_fds=descriptors,
-            start_new_session=True,
-        )
+    def _tell_keeper(self, pid: int) -> None:
+        assert self._helper.stdin
+        self._helper.stdin.write(b"%d\n" % pid)
+
+    def _spawn(self, scratch: Path, libraries: Sequence[str]) -> Worker:
+        fonts = _font_cache(libraries)
+        process = _python("worker", scratch, variables=fonts, stdin=PIPE, stdout=PIPE)
+        self._tell_keeper(process.pid)
+
+        def wait() -> int:
+            self._tell_keeper(0)
+            return process.wait()
+
+        assert process.stdin and process.stdout
+        return Worker(process.pid, process.stdin, process.stdout, scratch, wait)
 
     def launch(self, libraries: Sequence[str]) -> Worker:
         scratch = Path(tempfile.mkdtemp(dir=self._root))
-        if self._forker is None:
-            process = self._python("worker", scratch)
-            assert process.stdin and process.stdout
-            return Worker(process.pid, process.stdin, process.stdout, scratch, process.wait)
+        if not self._forks:
+            return self._spawn(scratch, libraries)
         ours, theirs = socket.socketpair()
         with ours, theirs:
             pid = self._ask(json.dumps([str(scratch), libraries]).encode(), [theirs.fileno()])
@@ -158,11 +183,11 @@ class Launcher:
             raise GraderFault("the process that starts workers has stopped") from error
 
     def close(self) -> None:
-        if self._forker:
+        if self._forks:
             self._control.close()
-            self._forker.kill()
-            self._forker.wait()
-        shutil.rmtree(self._root, ignore_errors=True)
+            self._helper.kill()
+        self._helper.communicate()
+        remove_tree(self._root)
 
     def __enter__(self) -> Self:
         return self

@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -23,6 +24,9 @@ class Code(Protocol):
     def resolve(self, callee: Callee) -> tuple[Any, Lookup]: ...
 
     def locate(self, filename: str, line: int) -> Place | None: ...
+
+    def active(self) -> AbstractContextManager[None]:
+        """The folder, modules and settings that the function resolved last expects."""
 
 
 @dataclass(frozen=True)
@@ -75,30 +79,29 @@ class LocalStudent:
     def __init__(self, code: Code, guard: Guard) -> None:
         self._code, self._guard = code, guard
         self._target: Any = None
-        self._spent = 0.0
+        self._spent = self._allowed = 0.0
 
     def find(self, callee: Callee) -> Lookup:
         self._target, lookup = self._code.resolve(callee)
-        self._spent = 0.0
+        self._spent, self._allowed = 0.0, EXERCISE_FACTOR * self._guard.limits.seconds
         return lookup
 
     def call(self, callee: Callee, cases: Sequence[Case]) -> list[Outcome]:
         return list(self.answer(callee, [Request.of(case) for case in cases]))
 
     def answer(self, callee: Callee, requests: Sequence[Request]) -> Iterator[Outcome]:
-        try:
+        with self._code.active():
             for request in requests:
                 outcome = self._answer(callee, request)
                 yield outcome
                 if outcome.failure and outcome.failure.halts:
                     return
-        finally:
-            self._guard.libraries.restore()
 
     def _answer(self, callee: Callee, request: Request) -> Outcome:
         limits = self._guard.limits
-        if self._spent > (total := EXERCISE_FACTOR * limits.seconds):
-            return Outcome(failure=limits.exceeded("too-slow", total))
+        self._allowed += limits.earned_by(request.rows)
+        if self._spent > self._allowed:
+            return Outcome(failure=limits.exceeded("too-slow", round(self._allowed)))
         arguments = pickle.loads(request.arguments)
         originals = {name: value.copy() for name, value in arguments.items() if has_rows(value)}
         # A lazy result runs the student's code as it is read, so reading is guarded too.

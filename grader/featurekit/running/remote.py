@@ -1,9 +1,9 @@
 """The judge's side of a worker. Whatever the worker does, each call gets an outcome."""
 
-import json
 import pickle
 import signal
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from featurekit.checking.calls import Callee, Lookup, Outcome
@@ -11,9 +11,11 @@ from featurekit.checking.cases import Case
 from featurekit.checking.results import Failure, GraderFault, Note, Place
 from featurekit.running import wire
 from featurekit.running.launching import Launcher, Worker, libraries_in
-from featurekit.running.limits import LARGE_TABLE_FACTOR, Limits, Watchdog
+from featurekit.running.limits import LARGE_TABLE_FACTOR, Budget, Limits
 from featurekit.running.local import Request
 from featurekit.running.submission import Submission
+from featurekit.running.watchdog import Watchdog
+from featurekit.running.workspace import write_copy
 
 T = TypeVar("T")
 START_SECONDS = 120
@@ -51,6 +53,8 @@ class RemoteStudent:
         self._skip: set[str] = set()
         self._running: tuple[Worker, Watchdog] | None = None
         self._killed_for: str | None = None
+        self._budget = Budget(limits)
+        self._started = False
 
     def __enter__(self) -> Self:
         return self
@@ -73,11 +77,22 @@ class RemoteStudent:
             worker.kill()
 
         self._running = worker, Watchdog(worker.pid, self._limits.memory_mb * 5 // 4, kill)
-        self._send((self._submission, self._limits, self._skip))
+        self._started, copy = False, worker.scratch / "work"
+        write_copy(self._submission.files, copy)
+        self._send((replace(self._submission, files={}), copy, self._limits, self._skip))
         try:
             self.protections = self._receive(START_SECONDS, lambda reply: reply["protections"])
         except _Lost as lost:
             raise GraderFault(f"a worker did not start: {lost.failure}") from lost
+        self._started = True
+        self._running[1].charge_to(self._budget, worker.scratch)
+
+    def _over_budget(self) -> Failure | None:
+        if not (note := self._budget.overdrawn):
+            return None
+        self._end()
+        self.notes += [] if note in self.notes else [note]
+        return Failure("over-budget", halts=True)
 
     def _send(self, message: object) -> None:
         assert self._running
@@ -96,10 +111,9 @@ class RemoteStudent:
             for _ in range(MAX_ANNOUNCEMENTS):
                 # The worker stops a Python loop itself, and knows the line; this is for the rest.
                 watchdog.start(1.1 * seconds + 1)
-                reply = json.loads(wire.receive(worker.replies))
+                reply = wire.decode(wire.receive(worker.replies))
                 if "fault" in reply:
-                    self._end()
-                    raise GraderFault(f"in a worker:\n{wire.text(reply['fault'], 5000)}")
+                    raise self._broken(wire.text(reply["fault"][-5000:], 5000), at)
                 if "at" not in reply:
                     return read(reply)
                 at = reply["at"] and wire.place(reply["at"])
@@ -113,9 +127,20 @@ class RemoteStudent:
         finally:
             watchdog.stop()
         cause, status = self._killed_for, self._end()
+        if failure := self._over_budget():
+            raise _Lost(failure, None)
         if cause and cause != "died":
             raise _Lost(self._limits.exceeded(cause, seconds), at)
         raise _Lost(Failure("died", {"how": how or _how(status)}, halts=True), at)
+
+    def _broken(self, details: str, at: Place | None) -> Exception:
+        """Once a student's code has run in a worker, it may be what broke it."""
+        error = details.strip().rpartition("\n")[2][:200]
+        self._end()
+        if not self._started:
+            return GraderFault(f"in a worker:\n{details}")
+        obstacle = Note("worker-broken", {"error": error}, needs_a_look=True)
+        return _Lost(Failure("died", {"how": error}, halts=True, obstacle=obstacle), at)
 
     def _read_lookup(self, reply: Any) -> tuple[Lookup, bool]:
         notes = [*self.notes, *map(wire.note, reply["notes"][:MAX_NOTES])]
@@ -123,7 +148,9 @@ class RemoteStudent:
         return wire.lookup(reply["lookup"]), bool(reply["worn"])
 
     def find(self, callee: Callee) -> Lookup:
-        while True:
+        if self._running:
+            self._running[1].measure_scratch()
+        while not (over_budget := self._over_budget()):
             if fresh := self._running is None:
                 self._start()
             self._send((callee, None))
@@ -138,6 +165,7 @@ class RemoteStudent:
             if fresh or not worn:
                 return lookup
             self._end()
+        return Lookup(failure=over_budget)
 
     def call(self, callee: Callee, cases: Sequence[Case]) -> list[Outcome]:
         if self._running is None and (failure := self.find(callee).failure):
@@ -146,6 +174,7 @@ class RemoteStudent:
         outcomes: list[Outcome] = []
         for case in cases:
             seconds = self._limits.for_rows(case.rows)
+            self._budget.earned += self._limits.earned_by(case.rows)
             try:
                 outcome = self._receive(seconds, lambda reply: wire.outcome(reply["outcome"]))
             except _Lost as lost:

@@ -4,7 +4,6 @@ Both work without privileges, and neither can be undone by the process that asks
 """
 
 import ctypes
-import errno
 import os
 import platform
 import site
@@ -18,6 +17,7 @@ import pandas
 
 import featurekit
 import phoneboard
+from featurekit.running.seccomp import MACHINES, filter_program
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _TRUNCATE = 1, 2, 4, 8, 1 << 14
@@ -42,33 +42,7 @@ _SYSTEM = (
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/fs/cgroup"),
 )
 
-# By machine: its audit architecture, and the calls that Landlock does not cover. They open a
-# socket, leave the process group, change another process's limits or a file's metadata.
-_SYSTEM_CALLS = {
-    "x86_64": (
-        0xC000003E,
-        {"socket": 41, "setpgid": 109, "setsid": 112, "truncate": 76, "setpriority": 141}
-        | {"chmod": 90, "fchmod": 91, "fchmodat": 268, "chown": 92, "fchown": 93, "lchown": 94}
-        | {"fchownat": 260, "utime": 132, "utimes": 235, "futimesat": 261, "utimensat": 280}
-        | {"setxattr": 188, "lsetxattr": 189, "fsetxattr": 190, "removexattr": 197}
-        | {"lremovexattr": 198, "fremovexattr": 199, "keyctl": 250, "request_key": 249},
-    ),
-    "aarch64": (
-        0xC00000B7,
-        {"socket": 198, "setpgid": 154, "setsid": 157, "truncate": 45, "setpriority": 140}
-        | {"fchmod": 52, "fchmodat": 53, "fchownat": 54, "fchown": 55, "utimensat": 88}
-        | {"setxattr": 5, "lsetxattr": 6, "fsetxattr": 7, "removexattr": 14}
-        | {"lremovexattr": 15, "fremovexattr": 16, "keyctl": 219, "request_key": 218},
-    ),
-}
-_ON_EVERY_MACHINE = {
-    "io_uring_setup": 425,
-    "fchmodat2": 452,
-    "setxattrat": 463,
-    "removexattrat": 466,
-}
 _CAPSET = {"x86_64": 126, "aarch64": 91}
-_PRLIMIT = {"x86_64": 302, "aarch64": 261}
 
 
 def _libc() -> ctypes.CDLL:
@@ -124,7 +98,7 @@ class Sandbox:
         if self._version:
             self._restrict_files(scratch)
             protections += ["files", "signals"] if self._version >= 6 else ["files"]
-        if self._machine in _SYSTEM_CALLS and struct.calcsize("P") == 8:
+        if self._machine in MACHINES and struct.calcsize("P") == 8:
             self._drop_capabilities()
             protections += ["network"] if self._restrict_calls() else []
         return protections
@@ -139,6 +113,8 @@ class Sandbox:
         attributes = struct.pack("QQQ", every_right, 0, 3 if self._version >= 6 else 0)
         ruleset = _checked(self._libc.syscall(_CREATE_RULESET, attributes, len(attributes), 0))
         writable = [(scratch, every_right), (Path(os.devnull), _FILE_RIGHTS)]
+        # A rule holds an inode, and /proc makes a new one for a folder that left the cache.
+        self._pinned = os.open(f"/proc/{os.getpid()}", os.O_PATH | os.O_CLOEXEC)
         # Landlock also keeps the worker from other processes' memory, environment and files.
         processes = (Path("/proc"), _READ_DIR), (Path(f"/proc/{os.getpid()}"), _READ)
         for path, rights in [*self._rules, *writable, *processes]:
@@ -162,23 +138,7 @@ class Sandbox:
                 return
 
     def _restrict_calls(self) -> bool:
-        architecture, calls = _SYSTEM_CALLS[self._machine]
-        load, equal, at_least, give = 0x20, 0x15, 0x35, 0x06
-        allow, deny = (give, 0, 0, 0x7FFF0000), (give, 0, 0, 0x00050000 | errno.EPERM)
-        program = [(load, 0, 0, 4), (equal, 1, 0, architecture), deny]
-        # Numbers from 2**30 up are x86's second set of the same calls.
-        program += [(load, 0, 0, 0), (at_least, 0, 1, 1 << 30), deny]
-        for number in (calls | _ON_EVERY_MACHINE).values():
-            program += [(equal, 0, 1, number), deny]
-        # prlimit is allowed for process 0 alone, which means the caller.
-        program += [
-            (equal, 0, 3, _PRLIMIT[self._machine]),
-            (load, 0, 0, 16),
-            (equal, 1, 0, 0),
-            deny,
-        ]
-        code = ctypes.create_string_buffer(
-            b"".join(struct.pack("HBBI", *x) for x in [*program, allow])
-        )
-        header = struct.pack("HP", len(program) + 1, ctypes.addressof(code))
+        program = filter_program(self._machine)
+        code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *x) for x in program))
+        header = struct.pack("HP", len(program), ctypes.addressof(code))
         return self._prctl(_SET_SECCOMP, 2, header) == 0

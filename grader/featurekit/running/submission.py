@@ -5,9 +5,11 @@ import hashlib
 import re
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 from featurekit.checking.results import Failure, Note
+from featurekit.running.names import PACKAGE
 
 Layout = Mapping[str, tuple[str, ...]]
 """The names of the exercises in each exercise file."""
@@ -22,6 +24,18 @@ class Source:
     path: str
     cells: tuple[str, ...]
     is_notebook: bool = False
+    stored: PurePosixPath = PurePosixPath()
+    """Its path among the submission's files; `path` is the one that the student is shown."""
+
+    @property
+    def folder(self) -> PurePosixPath:
+        return self.stored.parent
+
+    @property
+    def root(self) -> PurePosixPath:
+        """Its working directory: the handout's root, or a notebook's own folder."""
+        in_package = self.folder.name == PACKAGE and not self.is_notebook
+        return self.folder.parent if in_package else self.folder
 
     @property
     def text(self) -> str:
@@ -30,7 +44,7 @@ class Source:
     @property
     def imported_names(self) -> list[str]:
         """Every word on an import line, wherever in the code that line stands."""
-        lines = re.findall(r"^\s*(?:from|import)\s.*", self.text, re.MULTILINE)
+        lines = re.findall(r"^[ \t]*(?:from|import)[ \t].*", self.text, re.MULTILINE)
         return list(dict.fromkeys(re.findall(r"\w+", " ".join(lines))))
 
 
@@ -41,10 +55,13 @@ class Submission:
     unavailable: dict[str, Failure] = field(default_factory=dict)
     """Exercise files that were handed in but cannot be marked, and why."""
     notes: list[Note] = field(default_factory=list)
+    files: dict[PurePosixPath, bytes] = field(default_factory=dict)
+    """The student's folder, for a worker's copy of it."""
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(ascii(self).encode()).hexdigest()
+        hashes = {path: hashlib.sha256(content).digest() for path, content in self.files.items()}
+        return hashlib.sha256(ascii(replace(self, files=hashes)).encode()).hexdigest()
 
 
 def parse(code: str, filename: str = "<student>") -> ast.Module:
@@ -69,7 +86,8 @@ def is_stub(node: ast.stmt) -> bool:
 
 def mentions_definition(code: str, names: Iterable[str]) -> bool:
     pattern = "|".join(names)
-    return bool(re.search(rf"^\s*(def|class)\s+({pattern})\b|^({pattern})\s*=", code, re.MULTILINE))
+    defines = rf"^[ \t]*(def|class)[ \t]+({pattern})\b|^({pattern})[ \t]*="
+    return bool(re.search(defines, code, re.MULTILINE))
 
 
 def work_in(source: Source, names: tuple[str, ...]) -> str:

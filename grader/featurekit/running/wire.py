@@ -13,6 +13,7 @@ from featurekit.checking.plain import Column, Form, Plain
 from featurekit.checking.results import TIMEOUTS, Failure, Note, Place
 
 MAX_REPLY = 64 * 2**20
+MAX_VALUES = 2_000_000
 _HEADER = struct.Struct("!I")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _FORMS = get_args(Form)
@@ -20,16 +21,19 @@ _LIMITS = ("seconds", "megabytes")
 _PARAMS = {
     **dict.fromkeys(["raised", "unfinished", "todo", "definition-failed", "refused"], ()),
     **dict.fromkeys([*TIMEOUTS, "out-of-memory"], _LIMITS),
-    "left-over-process": (),
     "syntax-error": ("place",),
     "stub-comes-last": ("place",),
     "function-missing": ("name",),
     "file-missing": ("file",),
     "ambiguous-file": ("paths",),
+}
+"""The failures that a worker may report, with the parameters that the wording needs."""
+_NOTES = {
     "top-level-error": ("place", "error"),
     "top-level-stopped": ("place",),
+    "module-missing": ("name",),
+    **dict.fromkeys(["library-lacks", "file-not-there", "access-refused"], ("error",)),
 }
-"""What a worker may report, with the parameters that the wording needs."""
 
 
 def send(stream: IO[bytes], payload: bytes) -> None:
@@ -47,6 +51,13 @@ def receive(stream: IO[bytes]) -> bytes:
     if len(payload := stream.read(size)) < size:
         raise EOFError
     return payload
+
+
+def decode(payload: bytes) -> Any:
+    # Each value becomes an object, which may be thirty times the size of its text.
+    if len(payload) > MAX_VALUES and sum(map(payload.count, b",[{")) > MAX_VALUES:
+        raise ValueError("reply too large")
+    return json.loads(payload)
 
 
 def _as_json(value: Any) -> Any:
@@ -95,28 +106,27 @@ def place(data: Any) -> Place:
     return Place(text(data["path"]), int(data["line"]), cell, text(data["code"]))
 
 
-def _params(name: str, given: Any) -> dict[str, str]:
-    return {key: text(given[key]) for key in _PARAMS[name]}
+def _params(names: tuple[str, ...], given: Any) -> dict[str, str]:
+    return {name: text(given[name]) for name in names}
 
 
 def _failure(data: Any) -> Failure | None:
     if data is None:
         return None
     cause, places = data["cause"], [*map(place, data["traceback"][:20])]
-    if cause.startswith("top-level"):
-        raise ValueError("not a failure")
+    params = _params(_PARAMS[cause], data["params"])
     error = text(data["error_type"]), text(data["error_text"])
-    return Failure(cause, _params(cause, data["params"]), *error, places, bool(data["halts"]))
+    obstacle = data["obstacle"] and note(data["obstacle"])
+    return Failure(cause, params, *error, places, bool(data["halts"]), obstacle)
 
 
 def note(data: Any) -> Note:
-    if not data["id"].startswith("top-level"):
-        raise ValueError("not a note")
-    return Note(data["id"], _params(data["id"], data["params"]), bool(data["needs_a_look"]))
+    return Note(data["id"], _params(_NOTES[data["id"]], data["params"]), bool(data["needs_a_look"]))
 
 
 def lookup(data: Any) -> Lookup:
-    return Lookup(data["place"] and place(data["place"]), _failure(data["failure"]))
+    obstacles = [*map(note, data["obstacles"][:20])]
+    return Lookup(data["place"] and place(data["place"]), _failure(data["failure"]), obstacles)
 
 
 def outcome(data: Any) -> Outcome:

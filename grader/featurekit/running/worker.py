@@ -5,7 +5,6 @@ Run as a module, it is the spawned worker for systems that have no safe fork.
 
 import os
 import pickle
-import shutil
 import sys
 import tempfile
 import threading
@@ -15,14 +14,15 @@ from typing import IO, Any
 
 import psutil
 
-import phoneboard
 from featurekit.running import wire
+from featurekit.running.children import has_children
 from featurekit.running.guard import Guard
-from featurekit.running.loading import GraderOffLimits, Loader
+from featurekit.running.limits import LIBRARY_HEADROOM_MB
+from featurekit.running.loading import Loader
 from featurekit.running.local import LocalStudent
+from featurekit.running.program import GraderOffLimits
 
 MAX_FILE = 200 * 2**20
-_LIBRARY_HEADROOM_MB = 256
 
 
 class _NoDefinitions:
@@ -40,7 +40,7 @@ def _cap_resources(memory_mb: int) -> None:
 
     held = psutil.Process().memory_info().data
     caps = {
-        resource.RLIMIT_DATA: held + (memory_mb + _LIBRARY_HEADROOM_MB) * 2**20,
+        resource.RLIMIT_DATA: held + (memory_mb + LIBRARY_HEADROOM_MB) * 2**20,
         resource.RLIMIT_FSIZE: MAX_FILE,
         resource.RLIMIT_CORE: 0,
     }
@@ -55,16 +55,14 @@ def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path, protections: l
         wire.send(replies, wire.encode(message).encode())
 
     os.chdir(scratch)
-    # The handout has this file, so code that reads it works under pytest.
-    shutil.copyfile(Path(phoneboard.__file__).with_name("lecture_board.csv"), "board.csv")
-    os.environ.update(dict.fromkeys(["HOME", "TMPDIR", "TEMP", "TMP"], str(scratch)))
+    os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(scratch)))
     tempfile.tempdir = str(scratch)
     sys.meta_path.insert(0, _NoDefinitions())
     try:
-        submission, limits, skip = pickle.loads(wire.receive(requests))
+        submission, folder, limits, skip = pickle.loads(wire.receive(requests))
         _cap_resources(limits.memory_mb)
         guard = Guard(limits, alone=True)
-        loader = Loader(submission, guard, skip, lambda place: reply(at=place))
+        loader = Loader(submission, guard, folder, skip, lambda place: reply(at=place))
         student, process = LocalStudent(loader, guard), psutil.Process()
         clean_rss, clean_threads = process.memory_info().rss, threading.active_count()
         reply(protections=protections)
@@ -74,9 +72,9 @@ def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path, protections: l
                 for outcome in student.answer(callee, calls):
                     reply(outcome=outcome)
                 continue
-            # Threads or memory that one exercise left behind must not be charged to the next.
+            # What one exercise left running, or in memory, must not be charged to the next.
             hoarded = process.memory_info().rss - clean_rss > limits.memory_mb * 2**20 / 4
-            worn = hoarded or threading.active_count() > clean_threads
+            worn = hoarded or threading.active_count() > clean_threads or has_children()
             reply(lookup=student.find(callee), notes=loader.notes, worn=worn)
     except (EOFError, OSError, MemoryError):
         return

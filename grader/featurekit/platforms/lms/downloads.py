@@ -17,7 +17,7 @@ from featurekit.running.entries import (
     tidy_name,
 )
 from featurekit.running.files import File, is_clutter
-from featurekit.running.finding import exercise_file_of
+from featurekit.running.names import exercise_file_of
 
 MOODLE, CANVAS = "Moodle", "Canvas"
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
+from featurekit.checking.results import OUTSIDE_CAUSES
 from featurekit.platforms.lms.downloads import Sender
 from featurekit.platforms.lms.matching import Matching
 from featurekit.platforms.lms.roster import Roster
@@ -11,6 +12,7 @@ from featurekit.platforms.lms.sheet import number_in, to_csv
 from featurekit.reports.gradebook import Row
 
 _UNREAD_NOTES = {
+    *OUTSIDE_CAUSES,
     "ambiguous-file",
     "broken-notebook",
     "broken-zip",
@@ -18,7 +20,12 @@ _UNREAD_NOTES = {
     "not-a-zip",
     "not-utf8",
     "path-escapes",
+    "too-deep",
     "too-large",
+    "too-long",
+    "too-much",
+    "too-much-space",
+    "too-much-time",
     "unreadable",
 }
 _UNREAD_FINDINGS = {"ambiguous-file", "refused"}
@@ -41,7 +48,7 @@ def scaled(score: int, out_of: int, maximum: Decimal) -> Decimal:
 
 
 def _doubt(row: Row, sender: Sender | None) -> str:
-    """Why points may have been lost to how the work was handed in, not to the work."""
+    """Why points may have been lost to how the work was handed in or run, not to the work."""
     findings = [set(mark.findings) for mark in row.marks.values()]
     if unread := [note.say("en") for note in row.notes if note.id in _UNREAD_NOTES]:
         return " ".join(unread).removesuffix(".")

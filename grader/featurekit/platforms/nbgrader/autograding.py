@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from featurekit.batch import Unmarked, mark_many
 from featurekit.checking.results import Result
-from featurekit.grading import fingerprint_of, stored_result
+from featurekit.grading import fingerprint_of, reusable, stored_result
 from featurekit.platforms.nbgrader import BadCourse
 from featurekit.platforms.nbgrader.handins import Handin, read_handin
 from featurekit.reports.gradebook import Row
-from featurekit.reports.result_json import from_document, to_json
+from featurekit.reports.result_json import to_json
 from featurekit.reports.saving import save
 from featurekit.running.limits import Limits
 from featurekit.running.submission import Submission
@@ -53,7 +53,7 @@ class Autograding:
     def _earlier_result(self, handin: Handin) -> Result | None:
         stored = stored_result(self._cache_file(handin))
         current = not self.force and stored.get("fingerprint") == self._fingerprint(handin)
-        return from_document(stored) if current else None
+        return reusable(stored) if current else None
 
     def _likely_folders(self) -> list[Path]:
         """Work for the judges while nbgrader, which alone knows the layout, is being imported."""
@@ -115,6 +115,8 @@ class Autograding:
                 if (student := students.get(handin.folder)) is None:
                     continue
                 if isinstance(marked, Unmarked):
+                    self._cache_file(handin).unlink(missing_ok=True)
+                    records.withdraw(student)
                     report(Autograded(Row(student, "", fault=marked.details)))
                     continue
                 fingerprint = self._fingerprint(handin)

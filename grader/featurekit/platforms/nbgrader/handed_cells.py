@@ -10,8 +10,9 @@ from typing import Any
 from featurekit import course
 from featurekit.platforms.nbgrader import NOTEBOOK_FILE
 from featurekit.platforms.nbgrader.handins import Handin, is_notebook
-from featurekit.running.files import File, Refused, with_zips_opened
-from featurekit.running.finding import MAX_NOTEBOOK
+from featurekit.running.archives import with_zips_opened
+from featurekit.running.files import File, Refused
+from featurekit.running.sources import notebook_text
 from featurekit.running.submission import Definition, Source, parse
 
 _IMAGES = ("image/png", "image/jpeg", "image/gif")
@@ -47,7 +48,7 @@ def _images(attachments: Any) -> dict[str, dict[str, str]]:
 
 def _notebook_cells(file: File) -> Iterator[HandedCell]:
     try:
-        cells = _at(json.loads(file.read(MAX_NOTEBOOK).decode("utf-8-sig", "replace")), "cells")
+        cells = _at(json.loads(notebook_text(file)), "cells")
     except (Refused, ValueError, RecursionError):
         # The submission's notes say so already.
         return

@@ -39,7 +39,9 @@ def _work_in(files: list[File]) -> Submission:
     ]
     unavailable = {file: why for file, why in work.unavailable.items() if file not in disputed}
     modules = alone.modules | work.modules
-    return replace(work, modules=modules, unavailable=unavailable, notes=passed_over)
+    return replace(
+        work, files=alone.files, modules=modules, unavailable=unavailable, notes=passed_over
+    )
 
 
 def read_handin(folder: Path) -> Handin:

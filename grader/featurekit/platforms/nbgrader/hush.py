@@ -6,15 +6,11 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
-from featurekit.running.loading import InputRefused
-
-
-def _refuse_input(prompt: object = "") -> NoReturn:
-    raise InputRefused("input() has nobody to ask")
+from featurekit.running.program import refuse_input
 
 
 @contextmanager
@@ -57,7 +53,7 @@ def hushed(names: dict[str, Any], shell: Any) -> Iterator[None]:
         stack.callback(random.setstate, random.getstate())
         stack.callback(np.random.set_state, np.random.get_state())
         stack.callback(_close_figures_but, _figures())
-        stack.enter_context(_replaced(vars(builtins), "input", _refuse_input))
+        stack.enter_context(_replaced(vars(builtins), "input", refuse_input))
         stack.enter_context(_replaced(vars(sys), "breakpointhook", lambda *_, **__: None))
         if shell:
             for name in ("exit", "quit"):

@@ -10,15 +10,16 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import joblib
+
 from featurekit import course
-from featurekit.checking.engine import mark_exercise
-from featurekit.marking import layout
+from featurekit.marking import layout, mark_work
 from featurekit.platforms.nbgrader import NOTEBOOK_FILE
 from featurekit.platforms.nbgrader.hush import hushed
 from featurekit.platforms.nbgrader.namespace import Namespace
@@ -28,6 +29,8 @@ from featurekit.running.guard import Guard, Locate, Run
 from featurekit.running.limits import Limits
 from featurekit.running.loading import Loader
 from featurekit.running.local import Code, LocalStudent
+from featurekit.running.names import PACKAGE
+from featurekit.running.submission import Submission
 
 
 class _CellGuard(Guard):
@@ -87,7 +90,7 @@ class Kernel:
         self._shell: Any = ipython and ipython.get_ipython()
         self._step = os.environ.get("NBGRADER_EXECUTION") if self._shell else None
         self._live = Namespace(self._names, self._shell)
-        self._saved: dict[Path, Code] = {}
+        self._saved: dict[Path, tuple[Code, Submission]] = {}
 
     @cached_property
     def _guard(self) -> _CellGuard:
@@ -97,7 +100,8 @@ class Kernel:
     def _marking(self) -> Iterator[None]:
         self.busy = True
         try:
-            with hushed(self._names, self._shell):
+            # As in a worker: joblib's processes could not import the saved notebook.
+            with hushed(self._names, self._shell), joblib.parallel_config("sequential"):
                 yield
         finally:
             self.busy = False
@@ -109,17 +113,19 @@ class Kernel:
         likeliest_first = sorted(notebooks, key=lambda path: (path.name != NOTEBOOK_FILE, path))
         return next((path for path in likeliest_first if ran <= _sources_in(path)), None)
 
-    def _code(self) -> Code:
+    def _code(self) -> tuple[Code, Submission]:
         path = self._running_file() if self._step else None
         if path is None:
-            return self._live
+            return self._live, Submission()
         if path not in self._saved:
             # This stays if the load is interrupted, as it would be again in every test cell.
-            self._saved[path] = self._live
-            loader = Loader(find_work_at(Path(os.path.relpath(path)), layout()), self._guard)
+            self._saved[path] = self._live, Submission()
+            work = find_work_at(Path(os.path.relpath(path)), layout())
+            root = path.parents[1] if path.parent.name == PACKAGE else path.parent
+            loader = Loader(work, self._guard, root)
             for exercise in course.exercises().values():
                 loader.resolve(exercise.callee)
-            self._saved[path] = loader
+            self._saved[path] = loader, work
         return self._saved[path]
 
     def prepare(self) -> None:
@@ -131,12 +137,9 @@ class Kernel:
         with self._marking():
             if name not in course.exercises():
                 raise ValueError(f"no exercise {name!r}; there are {', '.join(course.exercises())}")
-            exercise, student = course.exercises()[name], LocalStudent(self._code(), self._guard)
-            if self._step:
-                with self._guard.within_cell_timeout():
-                    result = mark_exercise(exercise, student)
-            else:
-                result = mark_exercise(exercise, student)
+            code, work = self._code()
+            with self._guard.within_cell_timeout() if self._step else nullcontext():
+                result = mark_work(course.exercises()[name], LocalStudent(code, self._guard), work)
         if not self._shell:
             print(verdict_text(result, lang))
             return

@@ -3,6 +3,7 @@
 import inspect
 import linecache
 import re
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,9 @@ class Namespace:
             return found, Lookup(failure=Failure("todo") if _only_raises(found) else None)
         cause = "name-reused" if callee.name in self._names else "cell-not-run"
         return None, Lookup(failure=Failure(cause, {"name": callee.name}))
+
+    def active(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def locate(self, filename: str, line: int) -> Place | None:
         path = Path(filename)

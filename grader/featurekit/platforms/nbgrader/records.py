@@ -1,5 +1,6 @@
 """The one writer of `gradebook.db` and `autograded/`, through nbgrader's own classes."""
 
+import contextlib
 import glob
 import json
 import re
@@ -107,6 +108,18 @@ class Records:
         self._stock.set_permissions(self._assignment, student)
         return float(penalty or 0)
 
+    def withdraw(self, student: str) -> None:
+        """Takes back the automatic marks of an earlier run. Manual ones stay."""
+        with contextlib.suppress(MissingEntry):
+            for grade in self._book.find_submission_notebook(
+                NOTEBOOK, self._assignment, student
+            ).grades:
+                if grade.cell_id in self.tests:
+                    grade.auto_score, grade.needs_manual_grade = None, True
+            self._book.db.commit()
+        self._book.db.rollback()
+        (self._folder("autograded", student) / NOTEBOOK_FILE).unlink(missing_ok=True)
+
     def _submission(self, student: str, handin: Handin) -> Any:
         try:
             timestamp = self._coursedir.get_existing_timestamp(str(handin.folder))
@@ -127,6 +140,7 @@ class Records:
 
     def _set_marks(self, notebook: Any, result: Result, restored: Restored, changed: bool) -> None:
         notebook.late_submission_penalty = None
+        lost = {cell for cell, x in self.tests.items() if result.exercises[x].status != "passed"}
         for grade in notebook.grades:
             if grade.cell_id in self.tests:
                 grade.auto_score = result.exercises[self.tests[grade.cell_id]].score
@@ -134,7 +148,8 @@ class Records:
                 is_blank = self._written[grade.cell_id] in restored.unanswered
                 grade.auto_score = 0 if is_blank else None
             if grade.manual_score is None:
-                grade.needs_manual_grade = grade.auto_score is None
+                in_doubt = result.has_outside_cause and grade.cell_id in lost
+                grade.needs_manual_grade = grade.auto_score is None or in_doubt
             elif changed:
                 # As in nbgrader: a manual mark stands, but it was given to other work.
                 grade.needs_manual_grade = True

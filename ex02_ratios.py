@@ -1,0 +1,3 @@
+# Відношення
+def price_ratio(price, typical):
+    return price / typical
