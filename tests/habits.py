@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 RATIO = "return price / typical"
 OVER = "def over(a, b):\n    return a / b\n"
 OTHER_ANSWERS = {
-    "typical_price": 'def typical_price(board):\n    return board.groupby(["model", "year"])["price"]'
-    '.transform("median")\n',
+    "typical_price": "def typical_price(board):\n"
+    '    return board.groupby(["model", "year"])["price"].transform("median")\n',
     "price_gap": "def price_gap(price, typical):\n    return price - typical\n",
 }
 POINTS = 7
@@ -80,7 +80,7 @@ ANYWHERE = {
     "shell-line": Habit("!echo installed\n%load_ext autoreload"),
     "reads-annotations": Habit(
         "def cast(x: float):\n    return x.astype(cast.__annotations__['x'])\n"
-        "assert cast.__annotations__['x'] is float\nCAST = cast if cast.__annotations__['x'] is float else None",
+        "CAST = cast if cast.__annotations__['x'] is float else None",
         "return CAST(price) / typical",
     ),
     "own-setting": Habit(

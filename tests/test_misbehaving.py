@@ -232,7 +232,7 @@ def test_a_scratch_line_is_noted_and_costs_nothing(line, note, forked):
 SLEEPS = "\n".join(["time.sleep(3600)"] * 50)
 PAST_THE_BUDGET = {
     "scratch files": (
-        "for n in range(6):\n with open(f'big{n}', 'wb') as file: file.seek(10**8); file.write(b'x')",
+        "for n in range(6):\n with open(f'{n}', 'wb') as file: file.truncate(10**8)",
         "too-much-space",
     ),
     "nested folders": ("for _ in range(1200): os.mkdir('a'); os.chdir('a')", "too-much-space"),
