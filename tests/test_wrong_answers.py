@@ -21,5 +21,6 @@ def test_fresh_cases_pass_no_wrong_answer(seed, guard):
 
 
 def test_a_leave_one_out_code_that_is_wrong_only_for_a_lone_row_keeps_half(guard):
-    lone = [x for x in answers("wrong") if (x.finding or "").startswith("lone-row")]
+    wrong = [x for x in answers("wrong") if x.exercise == "leave_one_out_encode"]
+    lone = [x for x in wrong if (x.finding or "").startswith("lone-row")]
     assert {mark(answer, guard).score for answer in lone} == {1}

@@ -110,6 +110,7 @@ _ERRORS = [
     ("no-such-attribute", r"AttributeError: .* has no attribute"),
     ("not-a-function", r"TypeError: '\w+' object is not callable"),
     ("text-and-number", r"TypeError: (can only concatenate str|unsupported operand .*'str')"),
+    ("text-and-number", r"TypeError: operation '\w+' not supported for dtype 'str' with"),
 ]
 
 

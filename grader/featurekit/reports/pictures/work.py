@@ -87,7 +87,7 @@ class Work:
     def feature(self, name: str, column: str = "") -> Feature | None:
         exercise = course.exercises()[name]
         tables = exercise.tables()
-        on_board = max(tables.ordinary, key=lambda case: case.rows)
+        on_board = max([*tables.ordinary, *tables.edges], key=lambda case: case.rows)
         if (attempt := self.attempt(name, on_board)) is None:
             return None
         got, reference = attempt.got, reference_for(attempt.got, exercise.expected(on_board))
