@@ -11,7 +11,9 @@ import psutil
 import pytest
 
 from answer_bank import ROOT, Answer, mark
+from featurekit.marking import mark_submission
 from featurekit.running.launching import Launcher
+from featurekit.running.limits import Limits
 from featurekit.running.surroundings import steady
 from habits import Habit, write_files
 
@@ -31,17 +33,20 @@ def test_the_model_answers_score_100(run):
     assert "Score: 100/100" in run("featurekit", "check", ROOT / "solutions").stdout
 
 
-def test_the_judge_watches_the_process_that_does_the_work():
+def test_the_judge_watches_the_process_that_does_the_work(monkeypatch):
+    code = "import os\ndef price_ratio(price, typical): print(os.getpid())"
+    work, workers = Answer("ex02_ratios", "price_ratio", "", code).submission, []
     with Launcher() as launcher:
-        worker = launcher.launch([])
-        program = psutil.Process(worker.pid).exe()
-        worker.end()
-    assert sys.prefix != sys.base_prefix and os.path.samefile(program, sys._base_executable)
+        launch = launcher.launch
+        monkeypatch.setattr(launcher, "launch", lambda x: workers.append(launch(x)) or workers[-1])
+        result = mark_submission("", work, launcher, Limits(), files=["ex02_ratios"])
+    assert result.exercises["price_ratio"].findings[0].evidence.printed == str(workers[0].pid)
 
 
-def test_a_loop_in_c_is_work_and_not_sleep(run, tmp_path):
+def test_a_loop_in_c_is_stopped(run, tmp_path):
+    # Wine reports no other process's CPU time, so there it passes for sleep.
     result = checked(run, tmp_path, Habit(body="return sum(range(10**14))"), "--time-limit=2")
-    assert result["findings"][0]["id"] == "timeout"
+    assert result["status"] == "timeout"
 
 
 def test_a_process_pool_and_a_data_file_work(run, tmp_path):

@@ -7,6 +7,7 @@ import contextlib
 import gc
 import importlib
 import json
+import multiprocessing
 import os
 import signal
 import socket
@@ -69,6 +70,9 @@ def main(control: socket.socket, root: Path, hidden: list[Path]) -> None:
     warnings.simplefilter("ignore")
     _warm_up()
     use_unnamed_semaphores()
+    if multiprocessing.get_all_start_methods()[0] != "fork":
+        # Python 3.14's default needs a socket.
+        multiprocessing.set_start_method("fork")
     # Workers are short-lived, and pandas makes many small objects that need no collector.
     gc.set_threshold(20_000)
     sandbox, pid = Sandbox(hidden), 0
