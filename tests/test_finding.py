@@ -14,6 +14,7 @@ from featurekit.running.finding import find_work_at
 from featurekit.running.loading import Loader
 from featurekit.running.local import LocalStudent
 from featurekit.stubs import stub_files
+from habits import write_files
 
 RIGHT = "# Відношення\ndef price_ratio(price, typical):\n    return price / typical\n"
 WRONG = RIGHT.replace("/", "*")
@@ -187,3 +188,15 @@ def test_a_syntax_error_costs_its_own_file_and_names_the_line(marked):
         4,
     )
     assert marked(files, "outside_corridor")[0].status == "passed"
+
+
+def test_work_among_an_instructors_files_takes_none_of_them_along(tmp_path):
+    code = f"{RIGHT}open('grades.csv')"
+    write_files(tmp_path, {"grades.csv": "", NAME: code, f"exercises/{NAME}": code})
+
+    def copied(path):
+        return {str(name) for name in find_work_at(tmp_path / path, layout()).files}
+
+    assert (copied(NAME), copied("exercises")) == ({NAME}, {f"exercises/{NAME}"})
+    write_files(tmp_path, {"featurekit.toml": "", f"solutions/{NAME}": RIGHT})
+    assert copied("exercises") == {"grades.csv", "featurekit.toml", NAME, f"exercises/{NAME}"}

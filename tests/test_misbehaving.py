@@ -193,6 +193,7 @@ HARMLESS = {
         "pd.Series.copy = pickle.loads = builtins.len = None\nreturn ratio",
         "",
     ),
+    "a path that is no text": (RIGHT, "sys.path.append(None)"),
     "an Arrow string": (
         f"pd.Series(['a', 'b'] * 1000, dtype='string[pyarrow]').str.upper()\n{RIGHT}",
         "",

@@ -104,7 +104,7 @@ def test_pytest(course, tmp_path, run):
 
 @pytest.mark.parametrize(
     ("student", "path"),
-    [("script", "exercises"), ("code-page", "."), *((x, "features.ipynb") for x in NOTEBOOKS)],
+    [("script", "exercises"), ("habits", "."), ("names", "features.ipynb")],
 )
 def test_check(course, tmp_path, student, path):
     folder = course / "submitted" / student / "features"

@@ -1,7 +1,6 @@
 """What differs on Windows. `scripts/check-windows.sh` runs these under wine."""
 
 import json
-import os
 import subprocess
 import sys
 import time

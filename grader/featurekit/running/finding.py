@@ -12,6 +12,7 @@ from featurekit.running.names import PACKAGE, exercise_file_of, is_notebook, is_
 from featurekit.running.sources import MAX_NOTEBOOK, MAX_SOURCE, read_source
 from featurekit.running.submission import Layout, Source, Submission, mentions_definition, work_in
 from featurekit.running.workspace import MAX_COPIED_FILES, contents_of
+from featurekit.settings import SETTINGS_FILE
 
 MAX_CODE = 2 * MAX_SOURCE
 MAX_READ = 500 * MEGABYTE
@@ -146,7 +147,8 @@ class _Search:
         while waiting:
             source = waiting.pop()
             # Comments aside, a module that is never named cannot be imported.
-            words = _words_in([source]) - self.found.modules.keys() - self.found.unavailable.keys()
+            words = set(re.findall(r"\w+", source.text))
+            words -= self.found.modules.keys() | self.found.unavailable.keys()
             beside = [scripts.get(source.folder / f"{word}.py") for word in sorted(words)]
             for helper in self.read(filter(None, beside)):
                 self.found.modules[helper.stored.stem] = helper
@@ -170,10 +172,6 @@ class _Search:
         return replace(self.found, unavailable=dict.fromkeys(self.layout, Failure("refused")))
 
 
-def _words_in(sources: Iterable[Source]) -> set[str]:
-    return {word for source in set(sources) for word in re.findall(r"\w+", source.text)}
-
-
 def find_work(files: list[File], layout: Layout, shown_in: str = "") -> Submission:
     """`shown_in` goes in front of the paths that the student is shown."""
     search = _Search(files, layout, shown_in)
@@ -182,7 +180,7 @@ def find_work(files: list[File], layout: Layout, shown_in: str = "") -> Submissi
 
 
 def find_work_at(path: Path, layout: Layout) -> Submission:
-    """In a folder, a zip, a notebook or a single file, with what it may use of those around it."""
+    """In a folder, a zip, a notebook or a single file, which may import the files beside it."""
     folder = path if path.is_dir() else path.parent
     given = folder_files(path) if path.is_dir() else [disk_file(path, path.name)]
     inside = PACKAGE if folder.resolve().name == PACKAGE else ""
@@ -191,17 +189,15 @@ def find_work_at(path: Path, layout: Layout) -> Submission:
     if not path.is_dir():
         beside = (x for x in sorted(folder.glob("*.py")) if x != path and x.is_file())
         search.files += [disk_file(x, PurePosixPath(inside, x.name), folder) for x in beside]
-        search.add_helpers()
-    if inside:
-        handout = folder_files(folder.resolve().parent, MAX_COPIED_FILES)
-        return search.result([x for x in handout if not _KIT_FOLDERS.search(str(x.path))])
-    if path.is_dir():
-        return search.result()
-    # A lone file may lie among other students' work, so only what it names goes along.
-    words = _words_in(search.found.modules.values())
-    named = [
-        file
-        for file in folder_files(folder, MAX_COPIED_FILES)
-        if file.path.parts and words.issuperset(re.findall(r"\w+", file.path.parts[0])[:1])
+    return search.result(_handout_around(folder) if inside else ())
+
+
+def _handout_around(exercises: Path) -> list[File]:
+    """Nothing unless it is the student's own folder: work may lie among an instructor's files."""
+    root = exercises.resolve().parent
+    if not ((root / SETTINGS_FILE).is_file() or Path.cwd().resolve() in (root, root / PACKAGE)):
+        return []
+    files = folder_files(root, MAX_COPIED_FILES)
+    return [
+        x for x in files if not (_KIT_FOLDERS.search(str(x.path)) or "solutions" in x.path.parts)
     ]
-    return search.result(around=named)

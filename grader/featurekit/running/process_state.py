@@ -52,11 +52,11 @@ class ProcessState:
             options = {name: pd.get_option(name) for name in _pandas_options()}
         try:
             folder = os.getcwd()
-        except FileNotFoundError:
+        except OSError:
             folder = ""
         return cls(
             folder,
-            list(sys.path),
+            [entry for entry in sys.path if isinstance(entry, str)],
             dict(os.environ),
             sys.getrecursionlimit(),
             locale.setlocale(locale.LC_ALL),

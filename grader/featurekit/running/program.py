@@ -4,11 +4,12 @@ That is its working directory, the process's settings, and its own copy of the s
 """
 
 import builtins
-import os
+import inspect
 import re
 import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
@@ -72,22 +73,20 @@ class Program:
 
     def leave(self) -> None:
         self._state = self._outer_state.swap_in()
-        new = {name: sys.modules[name] for name in sys.modules.keys() - self._outer_modules.keys()}
-        self._modules |= {name: module for name, module in new.items() if self._is_own(module)}
+        new = sys.modules.keys() - self._outer_modules.keys()
+        self._modules |= {name: sys.modules[name] for name in new if self._is_own(name)}
         for name in self._modules:
             sys.modules.pop(name, None)
             if name in self._outer_modules:
                 sys.modules[name] = self._outer_modules[name]
 
-    def _is_own(self, module: object) -> bool:
-        spec = vars(module).get("__spec__") if isinstance(module, ModuleType) else None
-        if not (self._folder and spec):
-            return False
-        if spec.name.startswith(f"{PACKAGE}."):
+    def _is_own(self, name: str) -> bool:
+        if name.startswith(f"{PACKAGE}."):
             return True
-        top = sys.modules.get(spec.name.partition(".")[0])
-        places = [getattr(top, "__file__", None), *getattr(top, "__path__", [])]
-        path = Path(next(filter(None, places), os.sep))
+        spec = inspect.getattr_static(sys.modules.get(name.partition(".")[0]), "__spec__", None)
+        if not (self._folder and isinstance(spec, ModuleSpec)):
+            return False
+        path = Path(spec.origin or next(iter(spec.submodule_search_locations or ()), ""))
         # The student's virtual environment may lie in their folder too.
         libraries = (x for x in map(Path, self._pristine.path) if self._folder in x.parents)
         return path.is_relative_to(self._folder) and not any(map(path.is_relative_to, libraries))
