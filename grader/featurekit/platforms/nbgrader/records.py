@@ -28,6 +28,12 @@ from featurekit.reports.saving import save
 _STOCK = "Use `nbgrader autograde`, or move that to an assignment of its own."
 
 
+def _in_doubt(result: Result, name: str) -> bool:
+    exercise = result.exercises[name]
+    unmarked = any(finding.id == "over-budget" for finding in exercise.findings)
+    return unmarked or (result.has_outside_cause and exercise.status != "passed")
+
+
 class Records:
     def __init__(self, folder: Path, assignment: str) -> None:
         self._app, self._assignment = configured_app(folder), assignment
@@ -140,7 +146,7 @@ class Records:
 
     def _set_marks(self, notebook: Any, result: Result, restored: Restored, changed: bool) -> None:
         notebook.late_submission_penalty = None
-        lost = {cell for cell, x in self.tests.items() if result.exercises[x].status != "passed"}
+        in_doubt = {cell for cell, name in self.tests.items() if _in_doubt(result, name)}
         for grade in notebook.grades:
             if grade.cell_id in self.tests:
                 grade.auto_score = result.exercises[self.tests[grade.cell_id]].score
@@ -148,8 +154,7 @@ class Records:
                 is_blank = self._written[grade.cell_id] in restored.unanswered
                 grade.auto_score = 0 if is_blank else None
             if grade.manual_score is None:
-                in_doubt = result.has_outside_cause and grade.cell_id in lost
-                grade.needs_manual_grade = grade.auto_score is None or in_doubt
+                grade.needs_manual_grade = grade.auto_score is None or grade.cell_id in in_doubt
             elif changed:
                 # As in nbgrader: a manual mark stands, but it was given to other work.
                 grade.needs_manual_grade = True

@@ -12,12 +12,14 @@ from featurekit.platforms.nbgrader.config import configured_app, folder_of
 from featurekit.platforms.nbgrader.lesson import Lesson
 from featurekit.platforms.nbgrader.model_answers import read_model_answers
 from featurekit.reports.saving import save
-from featurekit.running.limits import EXERCISE_FACTOR, LARGE_TABLE_FACTOR, Limits
+from featurekit.running.limits import EARNED_BY_LARGE, EXERCISE_FACTOR, LARGE_TABLE_FACTOR, Limits
 from featurekit.settings import SETTINGS_FILE, language_for
 from featurekit.text import say
 
 CONFIG_FILE = "nbgrader_config.py"
-CELL_TIMEOUT = int((EXERCISE_FACTOR + 2 * LARGE_TABLE_FACTOR) * Limits.seconds)
+_MOST_LARGE_CALLS = 200
+_EXERCISE_LIMIT = EXERCISE_FACTOR + _MOST_LARGE_CALLS * EARNED_BY_LARGE
+CELL_TIMEOUT = int((_EXERCISE_LIMIT + 2 * LARGE_TABLE_FACTOR) * Limits.seconds)
 
 _CONFIG = """\
 c = get_config()  # noqa: F821
