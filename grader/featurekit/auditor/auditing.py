@@ -51,7 +51,7 @@ def _first_call(call: Pipeline, subject: Subject) -> tuple[Subject, Built]:
         call.index = option[1]
         return call(option[0].train, option[0].test)
 
-    (served, _), base = first_served(attempt, [(x, style) for x in options for style in styles])
+    (served, _), base = first_served(attempt, [(x, style) for style in styles for x in options])
     return served, base
 
 

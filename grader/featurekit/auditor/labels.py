@@ -1,7 +1,7 @@
 """The laws about labels, from the screening to the verdict on each column."""
 
 import contextlib
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
@@ -20,7 +20,13 @@ from featurekit.auditor.report import AuditFinding, unchecked
 from featurekit.auditor.screening import Screen, anything_moves
 from featurekit.auditor.slight import AUC_BAR, Nature, auc_on_shuffled_labels
 from featurekit.auditor.subject import Subject
-from featurekit.auditor.twins import loosened, twin_tables, unlike_rows, without_twins
+from featurekit.auditor.twins import (
+    loosened,
+    twin_tables,
+    unlike_rows,
+    with_lone_rows,
+    without_twins,
+)
 
 FAMILIES = 3
 TIPPED_COLUMNS = 4
@@ -29,13 +35,14 @@ ROWS_JUDGED = 3
 
 def label_laws(subject: Subject, rng: np.random.Generator) -> list[AuditFinding]:
     source = subject.train if subject.labelled is None else subject.labelled
-    founders = unlike_rows(source.drop(columns=subject.target), FAMILIES, rng)
     refusals = []
-    for twins in twin_tables(subject, source, founders, rng):
-        try:
-            return _LabelLaws(Relabelling(subject, source, twins, rng)).findings()
-        except Refused as refusal:
-            refusals.append(refusal)
+    for rows, tries in [(with_lone_rows(source, subject.target), 1), (source, None)]:
+        founders = unlike_rows(rows.drop(columns=subject.target), FAMILIES, rng)
+        for twins in islice(twin_tables(subject, rows, founders, rng), tries):
+            try:
+                return _LabelLaws(Relabelling(subject, rows, twins, rng)).findings()
+            except Refused as refusal:
+                refusals.append(refusal)
     try:
         laws = _LabelLaws(Relabelling(subject, source, without_twins(source), rng))
         found = laws.findings()

@@ -72,9 +72,12 @@ def told_by_exchange(
                 if len(ways) > 1 or 0 in ways or (moved >= TWINS_MOVED and turn > 2):
                     break
             if len(ways) == 1 and 0 not in ways and first is not None:
-                found[column] = Exchange(
-                    family, flags, first, _reads(labelling, column, family, flags)
+                reads = any(
+                    _reads(labelling, column, x, flags)
+                    for x in labelling.families
+                    if x is family or _direction(labelling, column, x, flags, first)
                 )
+                found[column] = Exchange(family, flags, first, reads)
                 break
     return found
 

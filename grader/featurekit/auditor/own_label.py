@@ -62,6 +62,10 @@ class Inquiry:
             yield self.flips[-1]
 
     @property
+    def is_folded(self) -> bool:
+        return not all(map(self.screen[self.column].move_as_one, self.screen.labelling.families))
+
+    @property
     def largest(self) -> Flip | None:
         return max((x for x in self.flips if x.own), key=lambda x: abs(x.own), default=None)
 
@@ -71,8 +75,7 @@ class Inquiry:
         # Where the draws already prove the direction, a flip that dealt the folds anew is borne.
         side, borne = (np.sign(agreement), 4) if abs(agreement) > DECISIVE else (0, 0)
         wins: list[Flip] = []
-        families = self.screen.labelling.families
-        folded = not borne and not all(map(self.screen[self.column].move_as_one, families))
+        folded = not borne and self.is_folded
         for count, each in enumerate(self.flips_of(row), 1):
             side = side or np.sign(each.own)
             if not each.own:

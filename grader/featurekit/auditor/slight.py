@@ -37,7 +37,7 @@ class Pull:
         return bool(self.span and 0.25 < self.high[self.founder] / self.span < 0.75)
 
 
-def _ignored_classes(pulls: list[Pull]) -> set[str]:
+def _ignored_classes(pulls: list[Pull], folded: bool) -> set[str]:
     """Both, where the twins' labels made no difference."""
     by_class = {x: np.concatenate([[], *(getattr(y, x) for y in pulls)]) for x in ("low", "high")}
     span = by_class["high"] - by_class["low"]
@@ -47,8 +47,14 @@ def _ignored_classes(pulls: list[Pull]) -> set[str]:
     for name, pull in by_class.items():
         share = pull @ span / (span @ span)
         error = np.linalg.norm((pull - share * span) * span) / (span @ span)
-        # A scaler fitted on all rows moves the others a little for twins of either class.
         towards = 1 if name == "high" else -1
+        if folded and any(getattr(x, name)[x.founder] for x in pulls):
+            # Folds fall anew when rows leave, so here only an exact 0 shows that nothing pulls.
+            continue
+        if towards * (pull @ span) > 0.6 * np.linalg.norm(pull) * np.linalg.norm(span):
+            # However weakly, these twins pull the same rows the other way.
+            continue
+        # A scaler fitted on all rows moves the others a little for twins of either class.
         own = [towards * getattr(x, name)[x.founder] / x.span for x in pulls if x.span]
         if abs(share) + 2 * error < 0.2 or (len(own) > 2 and -0.5 < min(own) <= max(own) < 0.1):
             ignored.add(name)
@@ -83,11 +89,12 @@ class Nature:
     @cached_property
     def one_class_is_ignored(self) -> bool:
         """Twins of one class move the other rows no more than no twins at all."""
-        screen, ignored = self._inquiry.screen, _ignored_classes(self._pulls)
+        screen, folded = self._inquiry.screen, self._inquiry.is_folded
+        ignored = _ignored_classes(self._pulls, folded)
         # A flag that is on ignores high labels, and one that is off ignores low ones.
         for flags in [screen.draw(1, 0), *screen.extremes[:1]]:
             if ignored and self._response.made_of_labels:
-                ignored &= _ignored_classes(self._pulls_at(flags))
+                ignored &= _ignored_classes(self._pulls_at(flags), folded)
         return len(ignored) == 1
 
     def _pushes_like_twins(self, side: float) -> bool:
@@ -142,9 +149,8 @@ class Nature:
             oriented = with_share or self._pushes_like_twins(side)
             return oriented and (decisive or not self._cuts_both_ways(wins))
         pulled = [pull for pull in self._pulls if pull.span]
-        in_sample = all(map(response.move_as_one, self._labelling.families))
         return (
-            in_sample
+            not self._inquiry.is_folded
             and len(pulled) > 1
             and all(pull.both_ways for pull in pulled)
             and self._pushes_like_twins(side)

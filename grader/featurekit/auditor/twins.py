@@ -88,6 +88,18 @@ def mixed(table: pd.DataFrame, hosts: Any, sources: Any, kept: Sequence[Any] = (
     return rows
 
 
+def with_lone_rows(table: pd.DataFrame, target: Any) -> pd.DataFrame:
+    """The smallest group of each column cut to one row, which always takes the fallback."""
+    dropped: list[int] = []
+    for _, column in table.drop(columns=target).items():
+        codes = _codes(column) + 1
+        sizes = np.bincount(codes)[1:]
+        if len(sizes) and sizes.min() <= max(SMALL_FAMILIES) and len(dropped) < len(table) / 25:
+            dropped += [*np.flatnonzero(codes == sizes.argmin() + 1)[1:]]
+    kept = table.take(np.setdiff1d(np.arange(len(table)), dropped))
+    return kept if kept[target].nunique() > 1 else table
+
+
 def _is_prime(number: int) -> bool:
     return all(number % divisor for divisor in range(2, isqrt(number) + 1))
 

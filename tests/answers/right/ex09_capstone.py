@@ -1665,3 +1665,470 @@ def build_features(train, test):
     a = pd.DataFrame(scaler.transform(a), index=a.index, columns=a.columns)
     b = pd.DataFrame(scaler.transform(b), index=b.index, columns=b.columns)
     return a, b
+
+
+# %% build_features: weight-of-evidence-in-hashed-folds
+# Folds come from a hash of the timestamp, and each code uses the other folds only.
+import zlib
+
+
+def evidence(rows, known):
+    groups = known.groupby("seller")["is_fraud"]
+    odds = (groups.sum() + 1) / (groups.size() - groups.sum() + 7)
+    return np.log(7 * rows["seller"].map(odds).fillna(1 / 7).to_numpy(dtype=float))
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    fold = np.array([zlib.crc32(str(t).encode()) % 4 for t in train["published"]])
+    code = np.zeros(len(train))
+    for k in range(4):
+        code[fold == k] = evidence(train[fold == k], train[fold != k])
+    a["evidence"], b["evidence"] = code, evidence(test, train)
+    return a, b
+
+
+# %% build_features: fading-memory-of-earlier-frauds
+# Only strictly earlier training listings of the seller lend their labels.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    frauds = train[train["is_fraud"] == 1]
+    for out, rows in ((a, train), (b, test)):
+        days = (
+            rows["published"].to_numpy()[:, None] - frauds["published"].to_numpy()
+        ) / np.timedelta64(1, "D")
+        same = rows["seller"].to_numpy()[:, None] == frauds["seller"].to_numpy()
+        out["memory"] = np.where(same & (days > 0), 0.5 ** (np.abs(days) / 90), 0).sum(axis=1)
+    return a, b
+
+
+# %% build_features: last-weeks-rate-by-merge-asof
+# A code comes from completed earlier weeks, with a constant prior.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+
+    def week(rows):
+        return ((rows["published"] - pd.Timestamp("2000-01-03")).dt.days // 7).to_numpy()
+
+    past = train["is_fraud"].groupby(week(train)).agg(["sum", "size"]).cumsum()
+    past = pd.DataFrame(
+        {
+            "week": past.index.to_numpy(),
+            "rate": ((past["sum"] + 6) / (past["size"] + 50)).to_numpy(),
+        }
+    )
+    for out, rows in ((a, train), (b, test)):
+        left = pd.DataFrame({"week": week(rows), "position": np.arange(len(rows))}).sort_values(
+            "week"
+        )
+        joined = pd.merge_asof(left, past, on="week", allow_exact_matches=False)
+        out["rate"] = joined.sort_values("position")["rate"].fillna(0.12).to_numpy()
+    return a, b
+
+
+# %% build_features: least-squares-price-on-honest-rows
+# Slight: labels only choose the rows that a small price model is fitted on.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    models = sorted(set(train["model"]))
+
+    def design(rows):
+        flags = [(rows["model"] == name).to_numpy() for name in models]
+        return np.column_stack([*flags, rows["year"] - 2020, np.log2(rows["memory_gb"])]).astype(
+            float
+        )
+
+    honest = train[train["is_fraud"] == 0]
+    weights = np.linalg.lstsq(design(honest), np.log(honest["price"].to_numpy()), rcond=None)[0]
+    for out, rows in ((a, train), (b, test)):
+        out["residual"] = np.abs(
+            np.log(rows["price"].to_numpy()) - (design(rows) * weights).sum(axis=1)
+        )
+    return a, b
+
+
+# %% build_features: mahalanobis-from-the-honest-cloud
+# Slight: labels only choose the rows behind one mean and one covariance matrix.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    cloud = a.to_numpy()[train["is_fraud"].to_numpy() == 0]
+    centre, inverse = cloud.mean(axis=0), np.linalg.pinv(np.cov(cloud.T))
+    for out in (a, b):
+        gap = out.to_numpy() - centre
+        out["distance"] = np.log1p(np.einsum("ij,jk,ik->i", gap, inverse, gap))
+    return a, b
+
+
+# %% build_features: stacked-discriminant-out-of-fold
+# Each training row is scored by a model that never saw its fold.
+from sklearn.model_selection import KFold
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    x, y = a.to_numpy(), train["is_fraud"].to_numpy()
+
+    def score(rows, x, y):
+        if y.min() == y.max():
+            return np.zeros(len(rows))
+        direction = (x[y == 1].mean(axis=0) - x[y == 0].mean(axis=0)) / (x.var(axis=0) + 1e-9)
+        return np.tanh(((rows - x.mean(axis=0)) * direction).sum(axis=1) / 10)
+
+    held = np.zeros(len(x))
+    for fit, rest in KFold(5, shuffle=True, random_state=3).split(x):
+        held[rest] = score(x[rest], x[fit], y[fit])
+    a["score"], b["score"] = held, score(b.to_numpy(), x, y)
+    return a, b
+
+
+# %% build_features: neighbours-from-the-other-half
+# A training row's neighbours, and their labels, all come from the other half.
+from scipy.spatial import cKDTree
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+
+    def place(rows):
+        return np.column_stack([np.log(rows["price"]), np.log1p(rows["account_age_days"].abs())])
+
+    x, y = place(train), train["is_fraud"].to_numpy()
+    odd = np.arange(len(x)) % 2 == 1
+
+    def vote(points, half):
+        return y[half][cKDTree(x[half]).query(points, k=15)[1]].mean(axis=1)
+
+    a["vote"] = np.where(odd, vote(x, ~odd), vote(x, odd))
+    b["vote"] = (vote(place(test), odd) + vote(place(test), ~odd)) / 2
+    return a, b
+
+
+# %% build_features: percentile-of-stratified-codes
+# Slight: stratified out-of-fold codes, a full-mean prior, and a rank shared by all rows.
+from sklearn.model_selection import StratifiedKFold
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    prior = train["is_fraud"].mean()
+
+    def encode(rows, known):
+        groups = known.groupby("seller")["is_fraud"]
+        rates = (groups.sum() + 8 * prior) / (groups.size() + 8)
+        return rows["seller"].map(rates).fillna(prior).to_numpy(dtype=float).round(12)
+
+    code = np.zeros(len(train))
+    for fit, rest in StratifiedKFold(5, shuffle=True, random_state=8).split(
+        train, train["is_fraud"]
+    ):
+        code[rest] = encode(train.iloc[rest], train.iloc[fit])
+    ladder = np.sort(code)
+    a["percentile"] = np.searchsorted(ladder, code) / len(ladder)
+    b["percentile"] = np.searchsorted(ladder, encode(test, train)) / len(ladder)
+    return a, b
+
+
+# %% build_features: one-table-with-training-statistics
+# The tables are stacked for convenience, but every statistic comes from the training part.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    both = pd.concat([train, test], ignore_index=True)
+    known = both[both["is_fraud"].notna()]
+    out = basics(both, known)
+    out["age"] = both["account_age_days"] / (1 + known["account_age_days"].abs().max())
+    return out.iloc[: len(train)].set_axis(train.index), out.iloc[len(train) :].set_axis(test.index)
+
+
+# %% build_features: leave-one-out-of-prices
+# It leaves one out of the seller's price deviations; no label is read.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    groups = a["deviation"].groupby(train["seller"].to_numpy())
+    for out, rows, own in ((a, train, 1), (b, test, 0)):
+        total = rows["seller"].map(groups.sum()).fillna(0).to_numpy(dtype=float)
+        count = rows["seller"].map(groups.size()).fillna(0).to_numpy(dtype=float)
+        out["others"] = (total - own * out["deviation"].to_numpy() + 0.2) / (count - own + 1)
+    return a, b
+
+
+# %% build_features: jitter-seeded-by-the-row
+# The noise is a function of the row's own seller and price.
+import random
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    for out, rows in ((a, train), (b, test)):
+        seeds = [f"{seller}/{float(price)}" for seller, price in zip(rows["seller"], rows["price"])]
+        noise = np.array([random.Random(seed).gauss(0, 0.05) for seed in seeds])
+        out["age"] = np.log1p(rows["account_age_days"].abs().to_numpy()) + noise
+    return a, b
+
+
+# %% build_features: reports-on-complaints-and-drift
+# Complaints, labels and test statistics are printed, and reach no feature.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    if "complaints" in train:
+        print("complaints by class:", train.groupby("is_fraud")["complaints"].mean().to_dict())
+    print("drift:", (b.mean() - a.mean()).round(3).to_dict())
+    for out in (a, b):
+        out["late_bargain"] = out["deviation"].to_numpy() * out["cos"].clip(lower=0).to_numpy()
+    return a, b
+
+
+# %% build_features: components-of-the-allowed-numbers
+# The label and complaints are dropped before components are fitted on the training rows.
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    numbers = train.select_dtypes("number").drop(
+        columns=["is_fraud", "complaints"], errors="ignore"
+    )
+    columns = sorted(numbers.columns)
+    steps = make_pipeline(StandardScaler(), PCA(2, svd_solver="full")).fit(train[columns])
+    for out, rows in ((a, train), (b, test)):
+        out["first"], out["second"] = steps.transform(rows[columns]).T
+    return a, b
+
+
+# %% build_features: sorted-walk-through-the-training-log
+# Test rows are visited in time order, but each looks only at training timestamps.
+from bisect import bisect_left
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    log = sorted(train["published"].to_numpy().astype("datetime64[m]").astype("int64").tolist())
+    for out, rows in ((a, train), (b, test)):
+        minutes = rows["published"].to_numpy().astype("datetime64[m]").astype("int64")
+        busy = np.zeros(len(rows))
+        for i in np.argsort(minutes):
+            busy[i] = bisect_left(log, minutes[i]) - bisect_left(log, minutes[i] - 1440)
+        out["listings_in_a_day"] = busy
+    return a, b
+
+
+# %% build_features: thirty-columns-of-bumps-and-hashes
+# Knots come from training quantiles and buckets from a fixed hash; no label is read.
+import zlib
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    knots = np.quantile(a["deviation"], np.linspace(0.05, 0.97, 11))
+
+    def widen(out, rows):
+        value = out["deviation"].to_numpy()
+        bucket = np.array([zlib.adler32(str(name).encode()) % 16 for name in rows["model"]])
+        bumps = {f"bump_{i}": np.exp(-8 * (value - knot) ** 2) for i, knot in enumerate(knots)}
+        return out.assign(**bumps, **{f"bucket_{i}": bucket == i for i in range(16)})
+
+    a, b = widen(a, train), widen(b, test)
+    return a, b
+
+
+# %% build_features: codes-from-the-rows-above
+# A running tally is read before the row's own label is added to it.
+from collections import Counter
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    frauds, seen = Counter(), Counter()
+
+    def rate(key):
+        return (frauds[key] + 1.2) / (seen[key] + 10)
+
+    codes = []
+    for key, label in zip(train["seller"], train["is_fraud"]):
+        codes.append(rate(key))
+        frauds[key] += label
+        seen[key] += 1
+    a["tally"], b["tally"] = codes, [rate(key) for key in test["seller"]]
+    return a, b

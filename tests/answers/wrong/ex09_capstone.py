@@ -1819,3 +1819,519 @@ def build_features(train, test):
 def build_features(train, test):
     columns = ["price", "year", "memory_gb", "account_age_days"]
     return train[columns].copy(), test[columns].copy()
+
+
+# %% build_features: history-up-to-and-including-now [leak] -> own-label
+# The comparison is <= rather than <, so each listing is part of its own history.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    for out, rows in ((a, train), (b, test)):
+        past = train["published"].to_numpy() <= rows["published"].to_numpy()[:, None]
+        past &= train["year"].to_numpy() == rows["year"].to_numpy()[:, None]
+        out["history"] = ((past * train["is_fraud"].to_numpy()).sum(axis=1) + 3) / (
+            past.sum(axis=1) + 25
+        )
+    return a, b
+
+
+# %% build_features: fold-boundary-off-by-one [leak] -> own-label
+# The first row of each held-out block stays among the rows its code is learned from.
+def rate(rows, known, key):
+    groups = known.groupby(key)["is_fraud"]
+    rates = (groups.sum() + 2.4) / (groups.size() + 20)
+    return rows[key].map(rates).to_numpy(dtype=float)
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    edges = np.linspace(0, len(train), 6).astype(int)
+    code = np.zeros(len(train))
+    for start, stop in zip(edges[:-1], edges[1:]):
+        known = pd.concat([train.iloc[: start + 1], train.iloc[stop:]])
+        code[start:stop] = rate(train.iloc[start:stop], known, "seller")
+    a["code"] = np.nan_to_num(code, nan=0.12)
+    b["code"] = np.nan_to_num(rate(test, train, "seller"), nan=0.12)
+    return a, b
+
+
+# %% build_features: gaps-filled-from-the-full-map [leak] -> own-label
+# Keys missing from the other folds fall back on a map that includes the row's own label.
+def rate(rows, known, key):
+    groups = known.groupby(key)["is_fraud"]
+    rates = (groups.sum() + 2.4) / (groups.size() + 20)
+    return rows[key].map(rates).to_numpy(dtype=float)
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    fold = np.arange(len(train)) % 5
+    code = np.zeros(len(train))
+    for k in range(5):
+        code[fold == k] = rate(train[fold == k], train[fold != k], "memory_gb")
+    a["memory_code"] = np.nan_to_num(code, nan=0.12)
+    b["memory_code"] = np.nan_to_num(rate(test, train, "memory_gb"), nan=0.12)
+    code = np.zeros(len(train))
+    for k in range(5):
+        code[fold == k] = rate(train[fold == k], train[fold != k], "seller")
+    a["seller_code"] = np.where(np.isnan(code), rate(train, train, "seller"), code)
+    b["seller_code"] = np.nan_to_num(rate(test, train, "seller"), nan=0.12)
+    return a, b
+
+
+# %% build_features: kernel-smoother-over-the-clock [leak] -> own-label
+# The weighted mean of labels gives the row's own label the largest weight.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+
+    def clock(rows):
+        return (rows["published"].dt.hour + rows["published"].dt.minute / 60).to_numpy()
+
+    for out, rows in ((a, train), (b, test)):
+        weights = 1 / (1 + (8 * (clock(rows)[:, None] - clock(train))) ** 2)
+        out["clock_risk"] = (weights * train["is_fraud"].to_numpy()).sum(axis=1) / weights.sum(
+            axis=1
+        )
+    return a, b
+
+
+# %% build_features: outliers-capped-for-honest-rows-only [leak] -> own-label
+# A training row's account age is capped only when its own label is 0.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    age = train["account_age_days"].to_numpy()
+    cap = np.quantile(age, 0.9)
+    a["age"] = np.where(train["is_fraud"].to_numpy() == 0, np.minimum(age, cap), age)
+    b["age"] = np.minimum(test["account_age_days"].to_numpy(), cap)
+    return a, b
+
+
+# %% build_features: average-of-all-fold-encoders [leak] -> own-label
+# Every row gets the mean of five encoders, four of which were fitted on its label.
+from sklearn.model_selection import KFold
+
+
+def rate(rows, known, key):
+    groups = known.groupby(key)["is_fraud"]
+    rates = (groups.sum() + 2.4) / (groups.size() + 20)
+    return rows[key].map(rates).to_numpy(dtype=float)
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    parts = [train.iloc[fit] for fit, _ in KFold(5, shuffle=True, random_state=1).split(train)]
+    for out, rows in ((a, train), (b, test)):
+        out["code"] = np.mean(
+            [np.nan_to_num(rate(rows, part, "year"), nan=0.12) for part in parts], axis=0
+        )
+    return a, b
+
+
+# %% build_features: distance-to-the-closest-honest-listing [leak] -> own-label
+# An honest row finds itself at distance 0, so the column tells even shuffled labels.
+from scipy.spatial import cKDTree
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    tree = cKDTree(a.to_numpy()[train["is_fraud"].to_numpy() == 0])
+    for out in (a, b):
+        out["distance"] = tree.query(out.to_numpy())[0]
+    return a, b
+
+
+# %% build_features: peer-matrix-with-empty-diagonal [leak] -> mirror
+# Emptying the diagonal is leave-one-out: within a model, frauds get the lower value.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    models, y = pd.Index(train["model"].unique()), train["is_fraud"].to_numpy()
+    ids = models.get_indexer(train["model"])
+    for out, rows, own in ((a, train, True), (b, test, False)):
+        peers = models.get_indexer(rows["model"])[:, None] == ids
+        if own:
+            np.fill_diagonal(peers, False)
+        out["peer_risk"] = ((peers * y).sum(axis=1) + 0.5) / (peers.sum(axis=1) + 4)
+    return a, b
+
+
+# %% build_features: noisy-log-odds-of-the-others [leak] -> mirror
+# Leave-one-out log-odds per storage size; the added noise does not undo the mirror.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    groups = train.groupby("memory_gb")["is_fraud"]
+
+    def odds(rows, fraud, honest):
+        bad = rows["memory_gb"].map(groups.sum()).fillna(0).to_numpy(dtype=float)
+        size = rows["memory_gb"].map(groups.size()).fillna(0).to_numpy(dtype=float)
+        return np.log((bad - fraud + 1) / (size - bad - honest + 7))
+
+    y = train["is_fraud"].to_numpy()
+    a["odds"] = odds(train, y, 1 - y) + np.random.default_rng(6).normal(0, 0.03, len(y))
+    b["odds"] = odds(test, 0, 0)
+    return a, b
+
+
+# %% build_features: other-frauds-that-weekday [leak] -> mirror
+# A weekday's fraud count without this row is one lower exactly for frauds.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    days = train["published"].dt.dayofweek.to_numpy()
+    fraud = train["is_fraud"].to_numpy() == 1
+    counts = np.bincount(days[fraud], minlength=7)
+    a["other_frauds"] = np.sqrt(counts[days] - fraud)
+    b["other_frauds"] = np.sqrt(counts[test["published"].dt.dayofweek.to_numpy()])
+    return a, b
+
+
+# %% build_features: medians-of-listings-without-complaints [leak] -> after-the-fact
+# Complaints choose the rows that typical prices are learned from.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    quiet = train[train["complaints"] == 0]
+    known = quiet if len(quiet) else train
+    return basics(train, known), basics(test, known)
+
+
+# %% build_features: length-of-every-numeric-column [leak] -> after-the-fact
+# Selecting all numeric columns sweeps complaints into one summary value.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    columns = sorted(set(train.select_dtypes("number")) - {"is_fraud"})
+    centre, spread = train[columns].mean(), train[columns].std() + 1
+    for out, rows in ((a, train), (b, test)):
+        out["oddness"] = np.linalg.norm(((rows[columns] - centre) / spread).to_numpy(), axis=1)
+    return a, b
+
+
+# %% build_features: out-of-fold-seller-reputation [leak] -> after-the-fact
+# The folds are sound, but the quantity being averaged is complaints.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+
+    def reputation(rows, known):
+        groups = known.groupby("seller")["complaints"]
+        return (
+            rows["seller"].map(groups.sum() / (groups.size() + 5)).fillna(0).to_numpy(dtype=float)
+        )
+
+    fold = np.arange(len(train)) % 3
+    code = np.zeros(len(train))
+    for k in range(3):
+        code[fold == k] = reputation(train[fold == k], train[fold != k])
+    a["reputation"], b["reputation"] = code, reputation(test, train)
+    return a, b
+
+
+# %% build_features: seller-appears-in-the-other-table [leak] -> test-shapes-train
+# A training row's flag says whether its seller is among the test rows.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    a["returning"] = train["seller"].isin(set(test["seller"])).to_numpy()
+    b["returning"] = test["seller"].isin(set(train["seller"])).to_numpy()
+    return a, b
+
+
+# %% build_features: training-ages-moved-to-match-the-test [leak] -> test-shapes-train
+# Training ages are shifted by a tenth of their distance from the test mean.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    drift = test["account_age_days"].mean() - train["account_age_days"].mean()
+    a["age"] = train["account_age_days"].to_numpy() + 0.1 * drift
+    b["age"] = test["account_age_days"].to_numpy()
+    return a, b
+
+
+# %% build_features: training-prices-clipped-to-the-test-range [leak] -> test-shapes-train
+# The cheapest and dearest test listings set the limits for training prices.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    low, high = test["price"].min(), test["price"].max()
+    a["log_price"] = np.log(train["price"].clip(low, high).to_numpy())
+    b["log_price"] = np.log(test["price"].to_numpy())
+    return a, b
+
+
+# %% build_features: unseen-sellers-get-the-batch-median [leak] -> held-out-rows-mix
+# An unseen seller's value is the median over the test rows.
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    usual = train.groupby("seller")["account_age_days"].mean()
+    for out, rows in ((a, train), (b, test)):
+        out["seller_age"] = (
+            rows["seller"]
+            .map(usual)
+            .fillna(rows["account_age_days"].median())
+            .to_numpy(dtype=float)
+        )
+    return a, b
+
+
+# %% build_features: listing-number-carries-on [leak] -> held-out-rows-mix
+# A seller's running count goes on through the test rows, so each counts those above it.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    sellers = pd.concat([train["seller"], test["seller"]], ignore_index=True)
+    number = sellers.groupby(sellers).cumcount().to_numpy()
+    a["number"], b["number"] = number[: len(train)], number[len(train) :]
+    return a, b
+
+
+# %% build_features: scaler-updated-by-the-test-batch [leak] -> held-out-rows-mix
+# The scaler learns from the whole test batch before it transforms the test rows.
+from sklearn.preprocessing import StandardScaler
+
+
+def basics(rows, known):
+    pairs = known.groupby(["model", "year"])["price"].median().to_dict()
+    overall = known["price"].median()
+    usual = np.array([pairs.get(key, overall) for key in zip(rows["model"], rows["year"])])
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    deviation = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame(
+        {"deviation": deviation, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index
+    )
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    scaler = StandardScaler()
+    for out, rows in ((a, train), (b, test)):
+        age = rows[["account_age_days"]].to_numpy(dtype=float)
+        out["age"] = scaler.partial_fit(age).transform(age)[:, 0]
+    return a, b
+
+
+# %% build_features: models-numbered-as-they-come [leak] -> held-out-rows-mix
+# Each table is factorized alone, so a test row's number depends on the rows above it.
+
+
+def basics(rows, known):
+    medians = known.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].fillna(known["price"].median())
+    out = pd.DataFrame(index=rows.index)
+    out["deviation"] = np.abs(np.log(rows["price"].to_numpy() / usual.to_numpy()))
+    out["sin"] = np.sin(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    out["cos"] = np.cos(2 * np.pi * rows["published"].dt.hour.to_numpy() / 24)
+    return out
+
+
+def build_features(train, test):
+    a, b = basics(train, train), basics(test, train)
+    for out, rows in ((a, train), (b, test)):
+        out["model_number"] = pd.factorize(rows["model"])[0]
+    return a, b
