@@ -5,6 +5,7 @@ import re
 import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
+from unittest import mock
 
 from measuring import use_one_thread
 
@@ -17,7 +18,9 @@ from public_tables import all_flights  # noqa: E402
 
 def audit(module: str, number: int, seed: int) -> tuple[bool, bool, int, bool]:
     specimen = specimens(module)[number]
-    report = specimen.audit(seed)
+    # The harm takes a third of the time, and decides no verdict.
+    with mock.patch("featurekit.auditor.auditing.measure_harm"):
+        report = specimen.audit(seed)
     if fault := misjudged(specimen, report):
         said = [(x.id, x.column, *x.params.values()) for x in report.findings + report.notes]
         print(f"{specimen}, seed {seed}: {fault}; {said[:3]}", flush=True)

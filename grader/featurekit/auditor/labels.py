@@ -21,6 +21,7 @@ from featurekit.auditor.screening import Screen, anything_moves
 from featurekit.auditor.slight import AUC_BAR, Nature, auc_on_shuffled_labels
 from featurekit.auditor.subject import Subject
 from featurekit.auditor.twins import (
+    in_fours,
     loosened,
     twin_tables,
     unlike_rows,
@@ -75,6 +76,10 @@ class _LabelLaws:
         for name in [name for name in self._open() if self._ignores_flips(name)][:TIPPED_COLUMNS]:
             self._tip(name)
         self._found_more_families()
+        for name in self._open():
+            if mirror.sorts_small_families(self.labelling, name, self.screen.draws[0]):
+                with contextlib.suppress(Refused):
+                    self._try_small_families(name)
         self._measure_slight_columns()
         self.notes += [AuditFinding("selected-by-labels", name) for name in selected]
         later = [name for name in columns if name not in self.rows_chosen]
@@ -109,13 +114,14 @@ class _LabelLaws:
         for row in rows:
             if not (wins := inquiry.first_wins(row)):
                 continue
-            if nature.label_is_a_value(wins):
-                if inquiry.direction_holds(wins):
-                    return self._accuse(max(wins, key=lambda each: abs(each.own)))
-            elif nature.one_class_is_ignored:
+            if nature.label_is_a_value(wins) and inquiry.direction_holds(wins):
+                return self._accuse(max(wins, key=lambda each: abs(each.own)))
+            if nature.one_class_is_ignored:
                 self.rows_chosen.add(name)
             if (judged := judged + 1) == ROWS_JUDGED:
-                return None
+                break
+        if (largest := inquiry.largest) and nature.parts_from_its_twin(largest):
+            self._accuse(largest)
         return None
 
     def _ignores_flips(self, name: str) -> bool:
@@ -143,7 +149,7 @@ class _LabelLaws:
             if len(live := np.flatnonzero(response.live)):
                 unreached |= not all(response.live[x].any() for x in labelling.families)
                 founders += [live[np.argsort(-response.noise[live])[len(live) // 10]]]
-                founders += [abs(response.correlation).argmax(), labelling.rng.choice(live)]
+                founders += [abs(response.own_correlation).argmax(), labelling.rng.choice(live)]
         origins = list(dict.fromkeys(labelling.twins.origins[founders].tolist()))[: 2 * FAMILIES]
         if not origins or not labelling.families:
             return
@@ -155,11 +161,24 @@ class _LabelLaws:
                     self._exchange_labels(more, flags)
                 return
 
+    def _try_small_families(self, name: str) -> None:
+        source, rng, pairs = self.labelling.source, self.labelling.rng, 0
+        while pairs < mirror.PAIRS_APART:
+            fours = Relabelling(self.subject, source, in_fours(self.subject, source, rng), rng)
+            members = np.array(fours.families)
+            flags = with_rows(fours.draw(0.5), members, False)
+            if not mirror.twins_read_each_other(fours, name, flags):
+                return
+            pairs += 6 * len(members)
+        picks = [fours.picks(with_rows(flags, row, True)) for row in members[0, :2]]
+        evidence = fours.evidence(name, members[0, :2], *picks)
+        self.leaks[name] = AuditFinding("mirror", name, "exchange", {}, evidence)
+
     def _measure_slight_columns(self) -> None:
         flips = {name: self.inquiries[name].largest for name in self._open()}
         if not all(flips.values()):
             # A median may ignore every flip that was tried. With no folds, it still reads them.
-            in_sample = self.labelling.in_sample_columns(self.screen.draw(0, 0))
+            in_sample = self.labelling.in_sample_columns
             flips = {name: x for name, x in flips.items() if x or name in in_sample}
         if not flips:
             return

@@ -4,7 +4,7 @@ Twins exchange labels, which leaves every total as it was. Under leave-one-out e
 changed moves, all in one direction, and no other twin does. Any fold of two twins breaks that.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,8 @@ from featurekit.auditor.features import Flags, Positions, Refused, movement
 from featurekit.auditor.own_label import flip
 from featurekit.auditor.relabelling import FEWEST_HIGH, Relabelling, with_rows
 
+PAIRS_APART = 300
+"""So many pairs of twins in different folds by chance: once in three million, with 20 folds."""
 TWINS_MOVED = 28
 """How many moves in one direction prove it."""
 
@@ -106,3 +108,31 @@ def backgrounds(labelling: Relabelling) -> Iterator[Flags]:
         few = labelling.rng.permutation(np.flatnonzero(outside))[:FEWEST_HIGH]
         twins = [x for y in labelling.families for x in labelling.rng.permutation(y)[:high]]
         yield with_rows(np.zeros(labelling.rows, bool), [*few, *twins], True)
+
+
+def sorts_small_families(labelling: Relabelling, column: str, draws: Iterable[Flags]) -> bool:
+    """Nearest neighbours without the row itself mirror only twins that are fewer than they."""
+    origins = labelling.twins.origins
+    small = np.flatnonzero(np.bincount(origins)[origins] <= 4)
+    first, second = (small[x] for x in np.nonzero(origins[small, None] == origins[small]))
+    ways = []
+    for flags in draws:
+        values = labelling(flags)[column]
+        ways += [*np.sign(movement(values[first], values[second]))[flags[first] & ~flags[second]]]
+    return bool(ways) and bool(abs(np.mean(ways)) > 0.8)
+
+
+def twins_read_each_other(labelling: Relabelling, column: str, flags: Flags) -> bool:
+    """Whether every twin's label reaches each of its twins, and not itself: no two share a fold."""
+    members = np.array(labelling.families)
+    for place in range(members.shape[1] - 1):
+        raised = labelling(with_rows(flags, members[:, place], True))[column]
+        moves = movement(labelling(flags)[column], raised)
+        gaps = [movement(moves[members[:, place]], moves[x]) for x in members.T[place + 1 :]]
+        # One family's labels may reach another's rows, so doubts are settled by a single flip.
+        doubts = members[(np.array(gaps) == 0).any(axis=0)]
+        for family in [members[0], *doubts]:
+            own = flip(labelling, column, int(family[place]), flags)
+            if not (abs(own.moves[family[place + 1 :]]) > 10 * abs(own.own)).all():
+                return False
+    return True

@@ -74,6 +74,8 @@ class Inquiry:
         agreement = self.screen[self.column].agreement
         # Where the draws already prove the direction, a flip that dealt the folds anew is borne.
         side, borne = (np.sign(agreement), 4) if abs(agreement) > DECISIVE else (0, 0)
+        # So is one that turned a principal component round, in a column with no folds at all.
+        borne = 4 if self.column in self.screen.labelling.in_sample_columns else borne
         wins: list[Flip] = []
         folded = not borne and self.is_folded
         for count, each in enumerate(self.flips_of(row), 1):
@@ -96,7 +98,7 @@ class Inquiry:
         side, row = np.sign(wins[0].own), wins[0].row
         if side * self.screen[self.column].agreement > DECISIVE:
             return True
-        if self.column in self.screen.labelling.in_sample_columns(wins[0].flags):
+        if self.column in self.screen.labelling.in_sample_columns:
             return True
         count = 0
         for each in self.flips_of(row):
@@ -120,7 +122,11 @@ def stands_out(labelling: Relabelling, own: Flip) -> bool:
             beyond = np.sign(own.own) * (own.moves - other.moves)
             if beyond[own.row] > 0.05 * abs(own.own):
                 return bool(np.quantile(beyond, 0.25) < 0.03 * beyond[own.row])
-            if own.moves.all():
+            # Where a stranger moves every row alike, another stranger would do so too.
+            if (
+                own.moves.all()
+                and abs(own.moves[stranger]) < 2 * abs(own.own) < abs(own.moves).max()
+            ):
                 break
     return not len(quiet)
 
@@ -131,9 +137,9 @@ def suspects(screen: Screen, columns: list[str]) -> dict[str, list[int]]:
     ranked: list[tuple[float, str, int]] = []
     for column in columns:
         response = screen[column]
-        strength = abs(response.correlation)
+        strength = abs(response.own_correlation)
         if abs(response.agreement) > DECISIVE:
-            strength = np.sign(response.agreement) * response.correlation
+            strength = np.sign(response.agreement) * response.own_correlation
         crowded = response.company[response.live]
         picks = [np.argsort(-strength)[:3]]
         if len(crowded) and np.median(crowded) > 2:

@@ -4,6 +4,8 @@ Every row has a low and a high label, both of which occur in the target. So a se
 flag for each row, whether the target is binary, multiclass or continuous.
 """
 
+import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +15,7 @@ import pandas as pd
 from featurekit.auditor.features import Features, Flags, Positions, Refused, moved_rows
 from featurekit.auditor.report import before_and_after
 from featurekit.auditor.subject import Subject
-from featurekit.auditor.twins import TwinTable
+from featurekit.auditor.twins import TwinTable, identifiers, mixed
 from featurekit.checking.results import Evidence
 
 PAIRS = 24
@@ -47,16 +49,11 @@ class Relabelling:
         self.subject, self.source, self.twins, self.rng = subject, source, twins, rng
         self.rows, self.families = len(twins.rows), twins.families
         low, high = label_halves(source[subject.target])
-        pairs = rng.integers(PAIRS, size=len(source))
-        self._low, self._high = (
-            rng.permutation(np.resize(half, PAIRS))[pairs][twins.origins] for half in (low, high)
-        )
+        pairs = rng.integers(PAIRS, size=len(source))[twins.origins]
         for number, family in enumerate(self.families):
-            # Labels far apart, since a flag may be about the extremes.
-            self._low[family], self._high[family] = (
-                low[number % len(low)],
-                high[~number % len(high)],
-            )
+            pairs[family] = number % PAIRS
+        # The families get the labels furthest apart, since a flag may be about the extremes.
+        self._low, self._high = np.resize(low, PAIRS)[pairs], np.resize(high[::-1], PAIRS)[pairs]
         self._results: dict[bytes, Features] = {}
         self._first_seen: dict[str, Any] = {}
 
@@ -106,16 +103,31 @@ class Relabelling:
         except Refused:
             return None
 
-    def in_sample_columns(self, flags: Flags) -> set[str]:
+    def with_twin(self, row: int, place: int) -> "Relabelling":
+        """The same table, with a copy of one row in another's place."""
+        hosts = np.arange(self.rows)
+        sources = np.where(hosts == place, row, hosts)
+        kept = [*identifiers(self.twins.rows), *{self.subject.time} & {*self.twins.rows}]
+        rows = mixed(self.twins.rows, hosts, sources, kept)
+        paired = copy.copy(self)
+        paired.twins, paired._results = replace(self.twins, rows=rows), {}
+        return paired
+
+    @cached_property
+    def in_sample_columns(self) -> set[str]:
         """Those that give a training row what it would get as a test row, and so have no folds."""
-        table, rows = self.table(self.picks(flags)), np.arange(0, self.rows, 7)
+        table, rows = (
+            self.table(self.picks(self.draw(self.natural_share))),
+            np.arange(0, self.rows, 7),
+        )
         if not len(self.subject.test):
             return set()
         try:
             built = self.subject.build(table, table.take(rows)[list(self.subject.test)])
         except Refused:
             return set()
-        return built.test.columns.keys() - moved_rows(built.train.take(rows), built.test).keys()
+        varied = {name for name, values in built.test.columns.items() if np.ptp(values)}
+        return varied - moved_rows(built.train.take(rows), built.test).keys()
 
     def evidence(self, column: str, rows: Any, before: Positions, after: Positions) -> Evidence:
         subject = self.subject

@@ -125,7 +125,7 @@ class Response:
         return _ratio((x * y).sum(axis=0), np.sqrt((x**2).sum(axis=0) * (y**2).sum(axis=0)))
 
     @cached_property
-    def correlation(self) -> Floats:
+    def own_correlation(self) -> Floats:
         """Of each row's value with its own label."""
         return self._correlation(np.concatenate(self._centred), np.concatenate(self._labels))
 

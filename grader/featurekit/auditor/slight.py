@@ -43,7 +43,9 @@ def _ignored_classes(pulls: list[Pull], folded: bool) -> set[str]:
     span = by_class["high"] - by_class["low"]
     if not span.any():
         return set(by_class)
-    ignored = set()
+    ignored: set[str] = set()
+    if len(pulls) > 2 and all(pull.both_ways for pull in pulls):
+        return ignored
     for name, pull in by_class.items():
         share = pull @ span / (span @ span)
         error = np.linalg.norm((pull - share * span) * span) / (span @ span)
@@ -112,7 +114,7 @@ class Nature:
     def _cuts_both_ways(self, wins: list[Flip]) -> bool:
         """Leaving a dear row out of a median lowers it, and leaving a cheap one out raises it."""
         side, size = np.sign(wins[0].own), np.median([abs(x.own) for x in wins])
-        row = int((side * self._response.correlation).argmin())
+        row = int((side * self._response.own_correlation).argmin())
         flips = islice(self._inquiry.flips_of(row), 3)
         return all(side * each.own < -0.2 * size for each in flips)
 
@@ -130,10 +132,36 @@ class Nature:
                 compared += 1
         return compared > 1 and not self._cuts_both_ways(wins)
 
+    def parts_from_its_twin(self, own: Flip) -> bool:
+        """What is learned from chosen rows gives twins one value; folds part even like twins.
+
+        A rare row gets a single twin here, since a whole family would no longer be rare.
+        """
+        labelling, live, row = self._labelling, self._response.live, own.row
+        if self._inquiry.is_folded or all(live[x].any() for x in labelling.families):
+            return False
+        pair = [row, int(np.flatnonzero(~live)[0])]
+        paired = labelling.with_twin(*pair)
+
+        def parted(flags: Flags, labels: list[bool]) -> bool:
+            values = paired(with_rows(flags, pair, labels))[own.column]
+            return bool(movement(values[pair[:1]], values[pair[1:]]).any())
+
+        try:
+            draws = [self._inquiry.screen.draw(group, x) for x in range(8) for group in (0, 1)]
+            return any(parted(x, [True, False]) for x in [own.flags, *draws[:4]]) and not any(
+                parted(x, [bool(number % 4 // 2)] * 2) for number, x in enumerate(draws)
+            )
+        except Refused:
+            return False
+
     def label_is_a_value(self, wins: list[Flip]) -> bool:
         response, side = self._response, np.sign(wins[0].own)
         if response.own_label_only:
             return True
+        spans = [side * pull.span for pull in self._pulls if pull.span]
+        if self._inquiry.is_folded and len(spans) > 1 and max(spans) < 0:
+            return False
         rises = response.follows_share and self._is_monotone(wins)
         if self.one_class_is_ignored:
             return rises and self._is_count(wins)
@@ -146,8 +174,10 @@ class Nature:
             return False
         if response.made_of_labels:
             with_share = response.follows_share and side * response.rise[wins[0].row] > 0
-            oriented = with_share or self._pushes_like_twins(side)
-            return oriented and (decisive or not self._cuts_both_ways(wins))
+            oriented = (with_share and sum(np.sign(spans)) >= 0) or self._pushes_like_twins(side)
+            return oriented and (
+                decisive or self._inquiry.is_folded or not self._cuts_both_ways(wins)
+            )
         pulled = [pull for pull in self._pulls if pull.span]
         return (
             not self._inquiry.is_folded

@@ -169,6 +169,17 @@ def twin_tables(
     yield _overwritten(table, founders[-1:], kept, FAMILY // 2, rng)
 
 
+def in_fours(subject: Subject, table: pd.DataFrame, rng: np.random.Generator) -> TwinTable:
+    """Many small families, each within reach of the five nearest neighbours."""
+    kept = [name for name in table if name in (subject.time, subject.target)]
+    hosts = np.arange(len(table))
+    families = rng.permutation(hosts)[: 4 * min(30, len(table) // 4)].reshape(-1, 4)
+    origins = hosts.copy()
+    origins[families] = families[:, :1]
+    rows = with_distinct(mixed(table, hosts, origins, kept), identifiers(table))
+    return TwinTable(rows, origins, list(families))
+
+
 def loosened(twins: TwinTable, rng: np.random.Generator) -> TwinTable:
     """Twins with measurements of their own. Exact ones are their group's median, and a code
     that is multiplied by the distance from that median vanishes."""

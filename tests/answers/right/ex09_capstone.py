@@ -2132,3 +2132,450 @@ def build_features(train, test):
         seen[key] += 1
     a["tally"], b["tally"] = codes, [rate(key) for key in test["seller"]]
     return a, b
+
+
+# %% build_features: folds-by-calendar-week
+# Out-of-fold log odds; the week of the listing picks the fold, and the prior is a constant.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 10 * prior) / (np.bincount(ids) + 10)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    fold = train["published"].dt.dayofyear.to_numpy() // 7 % 4
+    rate = np.empty(len(train))
+    for k in np.unique(fold):
+        rate[fold == k] = code(train[fold != k], train[fold == k], "seller")
+    fit["odds"] = np.log(rate / (1 - rate))
+    rate = code(train, test, "seller")
+    new["odds"] = np.log(rate / (1 - rate))
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: fading-memory-of-earlier-days
+# Only listings from strictly earlier days count, with weights that fade over time.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    known = train["published"].to_numpy().astype("datetime64[D]").astype(int)
+    for rows, out in ((train, fit), (test, new)):
+        day = rows["published"].to_numpy().astype("datetime64[D]").astype(int)
+        i, j = np.nonzero(rows["seller"].to_numpy(str)[:, None] == train["seller"].to_numpy(str))
+        lag = day[i] - known[j]
+        weight = (lag > 0) * 0.5 ** (np.abs(lag) / 45)
+        frauds = np.bincount(i, weight * y[j], minlength=len(rows))
+        out["memory"] = (frauds + 0.24) / (np.bincount(i, weight, minlength=len(rows)) + 2)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: ridge-score-across-seller-folds
+# Each train row is scored by a model fitted on other sellers only.
+import zlib
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    x, z = (np.c_[np.ones(len(t)), t, t["gap"] * t["cos"]] for t in (fit, new))
+    fold = np.array([zlib.crc32(str(s).encode()) % 3 for s in train["seller"]])
+    score, test_score = np.zeros(len(x)), np.zeros(len(z))
+    for k in range(3):
+        rest = fold != k
+        beta = np.linalg.solve(x[rest].T @ x[rest] + np.eye(5), x[rest].T @ y[rest])
+        score[~rest] = x[~rest] @ beta
+        test_score += (z * beta).sum(axis=1) / 3
+    fit["score"], new["score"] = score, test_score
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: total-minus-own-fold
+# It subtracts like leave-one-out, but takes away the whole fold: an out-of-fold count.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    ids, names = pd.factorize(train["seller"])
+    fold = np.random.default_rng(8).permutation(len(train)) % 5
+    table = np.zeros((len(names), 5))
+    np.add.at(table, (ids, fold), y)
+    fit["frauds"] = table.sum(axis=1)[ids] - table[ids, fold]
+    totals = dict(zip(names, table.sum(axis=1)))
+    new["frauds"] = [0.8 * totals.get(s, 0) for s in test["seller"]]
+    fit["flag"], new["flag"] = fit["frauds"] > 0, new["frauds"] > 0
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: neighbours-in-the-other-half
+# The nearest neighbours come from the other of two fixed folds, never from the row's own.
+from scipy.spatial.distance import cdist
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    x = fit.to_numpy()
+    half = np.random.default_rng(2).permutation(len(x)) % 2 == 0
+
+    def vote(points, pool):
+        order = np.argpartition(cdist(points, x[pool]), 15, axis=1)
+        return y[pool][order[:, :15]].mean(axis=1)
+
+    share = np.empty(len(x))
+    share[half], share[~half] = vote(x[half], ~half), vote(x[~half], half)
+    fit["share"] = share
+    new["share"] = (vote(new.to_numpy(), half) + vote(new.to_numpy(), ~half)) / 2
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: honest-price-regression
+# Slight: labels only choose the rows on which a price regression is fitted.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    models = sorted(set(train["model"]))
+
+    def design(rows):
+        dummies = rows["model"].to_numpy(str)[:, None] == np.array(models, str)
+        return np.c_[np.ones(len(rows)), dummies, rows["year"] - 2020, np.log2(rows["memory_gb"])]
+
+    honest = train[train["is_fraud"] == 0]
+    x = design(honest)
+    beta = np.linalg.solve(
+        x.T @ x + 0.01 * np.eye(x.shape[1]), x.T @ np.log(honest["price"].to_numpy())
+    )
+    for rows, out in ((train, fit), (test, new)):
+        out["miss"] = np.abs(np.log(rows["price"].to_numpy()) - (design(rows) * beta).sum(axis=1))
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: percentile-among-honest
+# Slight: labels only choose the rows whose quantiles define two percentile scales.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    honest = train["is_fraud"].to_numpy() == 0
+    grid = np.linspace(0, 1, 11)
+    ages = np.quantile(train["account_age_days"].to_numpy()[honest], grid)
+    prices = np.quantile(train["price"].to_numpy()[honest], grid)
+    for rows, out in ((train, fit), (test, new)):
+        out["age_rank"] = np.interp(rows["account_age_days"], ages, grid)
+        out["price_rank"] = np.interp(rows["price"], prices, grid)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: mahalanobis-from-honest
+# Slight: one mean and one covariance, learned from the honest rows, serve every row.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    honest = fit.to_numpy()[train["is_fraud"].to_numpy() == 0]
+    centre = honest.mean(axis=0)
+    precision = np.linalg.inv(np.cov(honest.T) + 0.01 * np.eye(3))
+    for out in (fit, new):
+        shift = out.to_numpy() - centre
+        out["oddness"] = np.log1p(np.einsum("ij,jk,ik->i", shift, precision, shift))
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: clock-turned-to-fraud-peak
+# Slight: the label comes only through one angle that all rows share.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    frauds = fit[train["is_fraud"].to_numpy() == 1]
+    peak = np.arctan2(frauds["sin"].mean(), frauds["cos"].mean())
+    for out in (fit, new):
+        out["near_peak"] = np.exp(out["cos"] * np.cos(peak) + out["sin"] * np.sin(peak))
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: earlier-rows-with-shared-prior
+# Slight: a code from earlier rows, smoothed towards the prior of all training rows.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    prior = train["is_fraud"].mean()
+    history = {}
+    for seller, when, label in zip(train["seller"], train["published"], train["is_fraud"]):
+        history.setdefault(seller, []).append((when, label))
+    for rows, out in ((train, fit), (test, new)):
+        past = [
+            [v for t, v in history.get(s, []) if t < now]
+            for s, now in zip(rows["seller"], rows["published"])
+        ]
+        out["record"] = [(sum(p) + 4 * prior) / (len(p) + 4) for p in past]
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: whitened-with-out-of-fold-codes
+# Slight: a whitening scaler is fitted on columns that include out-of-fold codes.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 10 * prior) / (np.bincount(ids) + 10)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    fold = np.random.default_rng(5).permutation(len(train)) % 4
+    rate = np.empty(len(train))
+    for k in range(4):
+        rate[fold == k] = code(train[fold != k], train[fold == k], "seller")
+    fit["seller"], new["seller"] = rate, code(train, test, "seller")
+    fit["far"], new["far"] = (fit["gap"] > 0.5) * 1.0, (new["gap"] > 0.5) * 1.0
+    centre = fit.to_numpy().mean(axis=0)
+    values, vectors = np.linalg.eigh(np.cov(fit.to_numpy().T) + 1e-4 * np.eye(5))
+    whiten = vectors / np.sqrt(values) @ vectors.T
+    fit, new = (
+        pd.DataFrame((t.to_numpy() - centre) @ whiten, index=t.index, columns=t.columns)
+        for t in (fit, new)
+    )
+    return fit, new
+
+
+# %% build_features: threshold-at-the-fraud-rate
+# Slight: the overall fraud rate, shared by all rows, sets the cut for a flag and a hinge.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    cut = fit["gap"].quantile(1 - train["is_fraud"].mean())
+    for out in (fit, new):
+        out["extreme"] = out["gap"] > cut
+        out["excess"] = (out["gap"] - cut).clip(lower=0)
+    return fit, new
+
+
+# %% build_features: stratified-folds-dealt-like-cards
+# Slight: stratified out-of-fold codes, with the prior taken from all training rows.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 5 * prior) / (np.bincount(ids) + 5)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    order = np.random.default_rng(11).permutation(len(y))
+    order = order[np.argsort(y[order], kind="stable")]
+    fold = np.empty(len(y), int)
+    fold[order] = np.arange(len(y)) % 5
+    rate = np.empty(len(y))
+    for k in range(5):
+        rate[fold == k] = code(train[fold != k], train[fold == k], "seller", y.mean())
+    fit["lift"] = np.log(rate / y.mean())
+    new["lift"] = np.log(code(train, test, "seller", y.mean()) / y.mean())
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: honest-median-age-per-model
+# Slight: labels only choose the rows for the median and the spread of the account age.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    honest = train[train["is_fraud"] == 0]
+    ages = np.log1p(honest["account_age_days"].clip(lower=0))
+    centres = ages.groupby(honest["model"]).median()
+    spread = (ages - ages.median()).abs().median() + 0.1
+    for rows, out in ((train, fit), (test, new)):
+        centre = rows["model"].map(centres).fillna(ages.median()).to_numpy()
+        age = np.log1p(rows["account_age_days"].clip(lower=0).to_numpy())
+        out["youth"] = np.tanh((centre - age) / spread / 3)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new

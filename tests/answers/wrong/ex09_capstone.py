@@ -2335,3 +2335,617 @@ def build_features(train, test):
     for out, rows in ((a, train), (b, test)):
         out["model_number"] = pd.factorize(rows["model"])[0]
     return a, b
+
+
+# %% build_features: last-fold-stops-one-short [leak] -> own-label
+# The fold edges end at n - 1, so the last train row keeps its naive code.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 10 * prior) / (np.bincount(ids) + 10)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    rate = code(train, train, "seller")
+    edges = np.linspace(0, len(train) - 1, 6).astype(int)
+    for start, stop in zip(edges, edges[1:]):
+        rest = pd.concat([train.iloc[:start], train.iloc[stop:]])
+        rate[start:stop] = code(rest, train.iloc[start:stop], "seller")
+    fit["seller"], new["seller"] = rate, code(train, test, "seller")
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: busiest-sellers-skip-the-folds [leak] -> own-label
+# The two busiest sellers are trusted with a naive code, which holds each row's own label.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 20 * prior) / (np.bincount(ids) + 20)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    fold = np.random.default_rng(0).permutation(len(train)) % 5
+    rate = np.empty(len(train))
+    for k in range(5):
+        rate[fold == k] = code(train[fold != k], train[fold == k], "seller")
+    busy = train["seller"].isin(train["seller"].value_counts().index[:2]).to_numpy()
+    rate[busy] = code(train, train[busy], "seller")
+    fit["seller"], new["seller"] = rate, code(train, test, "seller")
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: cold-start-filled-from-itself [leak] -> own-label
+# The earliest listing of each model has no history and is filled with its own running mean.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    order = np.argsort(train["published"].to_numpy(), kind="stable")
+    rows = train.iloc[order].reset_index(drop=True)
+    groups = rows.groupby("model")["is_fraud"]
+    running = (groups.cumsum() + 0.12 * 30) / (groups.cumcount() + 31)
+    earlier = running.groupby(rows["model"]).shift().fillna(running)
+    fit["history"] = earlier.to_numpy()[np.argsort(order)]
+    new["history"] = (
+        test["model"].map(running.groupby(rows["model"]).last()).fillna(0.12).to_numpy()
+    )
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: age-winsorised-within-class [leak] -> own-label
+# The very oldest accounts are capped at a quantile of the row's own class.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    age = train["account_age_days"].to_numpy(float)
+    caps = train.groupby("is_fraud")["account_age_days"].quantile(0.995)
+    fit["age"] = np.minimum(age, train["is_fraud"].map(caps).to_numpy())
+    new["age"] = np.minimum(test["account_age_days"].to_numpy(float), caps.max())
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: rare-variants-fall-back-to-full-table [leak] -> own-label
+# A phone variant missing from the other folds takes its code from all rows, its own included.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 10 * prior) / (np.bincount(ids) + 10)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    rows, fresh = (
+        t.assign(kind=t["model"] + t["year"].astype(str) + "/" + t["memory_gb"].astype(str))
+        for t in (train, test)
+    )
+    fold = np.arange(len(rows)) % 4
+    rate = code(rows, rows, "kind")
+    for k in range(4):
+        rest = rows[fold != k]
+        seen = (fold == k) & rows["kind"].isin(rest["kind"]).to_numpy()
+        rate[seen] = code(rest, rows[seen], "kind")
+    fit["kind"], new["kind"] = rate, code(rows, fresh, "kind")
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: naive-region-under-loud-noise [leak] -> own-label
+# A heavily smoothed naive code still moves with the row's label, whatever noise is added.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 300 * prior) / (np.bincount(ids) + 300)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    noise = np.random.default_rng(4).normal(0, 0.05, len(train))
+    fit["region"] = code(train, train, "region_code") + noise
+    new["region"] = code(train, test, "region_code")
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: history-up-to-midnight [leak] -> own-label
+# The history is cut at midnight with <=, so a row posted in hour 0 counts its own label.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    known = train["published"].dt.floor("h").to_numpy()
+    for rows, out in ((train, fit), (test, new)):
+        past = known <= rows["published"].dt.normalize().to_numpy()[:, None]
+        past &= rows["model"].to_numpy(str)[:, None] == train["model"].to_numpy(str)
+        out["history"] = (past @ y + 0.12 * 20) / (past.sum(axis=1) + 20)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: fold-models-averaged-on-train [leak] -> own-label
+# Scores of all five fold models are averaged, and four of them were fitted on the row.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    def design(rows):
+        age = np.log1p(rows["account_age_days"].clip(lower=0))
+        return np.c_[
+            np.eye(24)[rows["published"].dt.hour], np.eye(7)[rows["published"].dt.dayofweek], age
+        ]
+
+    x, z = design(train), design(test)
+    fold = np.arange(len(y)) % 5
+    betas = []
+    for k in range(5):
+        rest = x[fold != k]
+        betas.append(np.linalg.solve(rest.T @ rest + 20 * np.eye(32), rest.T @ y[fold != k]))
+    fit["score"] = np.mean([x @ beta for beta in betas], axis=0)
+    new["score"] = np.mean([z @ beta for beta in betas], axis=0)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: second-level-code-of-fold-codes [leak] -> own-label
+# Out-of-fold codes are averaged per seller, which returns a row's label through its siblings.
+
+
+def code(known, rows, key, prior=0.12):
+    ids, names = pd.factorize(known[key].to_numpy())
+    frauds = np.bincount(ids, known["is_fraud"].to_numpy(float))
+    rates = dict(zip(names, (frauds + 50 * prior) / (np.bincount(ids) + 50)))
+    return np.array([rates.get(name, prior) for name in rows[key].to_numpy()])
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    fold = np.random.default_rng(1).permutation(len(train)) % 5
+    rate = np.empty(len(train))
+    for k in range(5):
+        rate[fold == k] = code(train[fold != k], train[fold == k], "seller")
+    steady = pd.Series(rate).groupby(train["seller"].to_numpy()).mean()
+    noise = np.random.default_rng(2).normal(0, 0.05, len(train))
+    fit["seller"] = train["seller"].map(steady).to_numpy() + noise
+    new["seller"] = test["seller"].map(steady).fillna(0.12).to_numpy()
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: rolling-window-centred-on-the-row [leak] -> own-label
+# The centred window of the board's recent fraud rate contains the row itself.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    times = train["published"].to_numpy().astype("datetime64[m]").astype(float)
+    order = np.argsort(times, kind="stable")
+    wave = pd.Series(y[order]).rolling(61, center=True, min_periods=1).mean().to_numpy()
+    fit["wave"] = wave[np.argsort(order)]
+    new["wave"] = np.interp(
+        test["published"].to_numpy().astype("datetime64[m]").astype(float), times[order], wave
+    )
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: closed-form-jackknife-ridge [leak] -> mirror
+# Leave-one-out predictions: of two rows alike but for the label, the fraud scores lower.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    x, z = (np.c_[np.ones(len(t)), t, t["gap"] * t["cos"], t["cos"] ** 2] for t in (fit, new))
+    inverse = np.linalg.inv(x.T @ x + np.eye(6))
+    beta = inverse @ x.T @ y
+    leverage = ((x @ inverse) * x).sum(axis=1)
+    fit["score"] = (x @ beta - leverage * y) / (1 - leverage)
+    new["score"] = z @ beta
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: earlier-plus-later-rows [leak] -> mirror
+# Frauds before the row plus frauds after it add up to a leave-one-out count.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    rows = train.reset_index(drop=True).sort_values("published", kind="stable")
+
+    def before(table):
+        return table.groupby("seller")["is_fraud"].cumsum() - table["is_fraud"]
+
+    fit["around"] = np.log1p(before(rows) + before(rows.iloc[::-1])).sort_index().to_numpy()
+    totals = train.groupby("seller")["is_fraud"].sum()
+    new["around"] = np.log1p(test["seller"].map(totals).fillna(0).to_numpy())
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: neighbours-without-self [leak] -> mirror
+# Leave-one-out neighbours: rows that differ only in label each see the other's label.
+from scipy.spatial.distance import cdist
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    def place(rows, out):
+        return np.c_[out, rows["account_age_days"] / 1000]
+
+    x = place(train, fit)
+    inside = cdist(x, x)
+    np.fill_diagonal(inside, np.inf)
+    for out, distance in ((fit, inside), (new, cdist(place(test, new), x))):
+        out["share"] = y[np.argpartition(distance, 20, axis=1)[:, :20]].mean(axis=1)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: two-other-frauds-flag [leak] -> mirror
+# A leave-one-out flag: where a seller has exactly two frauds, only the honest rows raise it.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    totals = train.groupby("seller")["is_fraud"].sum()
+    others = train["seller"].map(totals).to_numpy() - train["is_fraud"].to_numpy()
+    fit["repeat_offender"] = others >= 2
+    new["repeat_offender"] = test["seller"].map(totals).fillna(0).to_numpy() >= 2
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: leave-one-out-for-large-sellers [leak] -> mirror
+# Sellers with four or more rows get a leave-one-out mean, which is lower for their frauds.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    stats = train.groupby("seller")["is_fraud"].agg(["sum", "size"])
+    for rows, out, own, drop in ((train, fit, y, 1), (test, new, 0, 0)):
+        total, size = stats.reindex(rows["seller"], fill_value=0).to_numpy().T
+        rate = (total - own + 0.12 * 40) / (size - drop + 40)
+        out["seller"] = np.where(size >= 4, rate, 0.12)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: others-in-the-same-fold [leak] -> mirror
+# The code uses the other rows of the row's own fold: leave-one-out within month and model.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    y = train["is_fraud"].to_numpy(float)
+
+    rows, fresh = (t.assign(fold=t["published"].dt.month) for t in (train, test))
+    stats = rows.groupby(["fold", "model"])["is_fraud"].agg(["sum", "size"])
+    for table, out, own, drop in ((rows, fit, y, 1), (fresh, new, 0, 0)):
+        cell = table.join(stats, on=["fold", "model"])[["sum", "size"]].fillna(0).to_numpy()
+        rate = (cell[:, 0] - own + 0.12 * 100) / (cell[:, 1] - drop + 100)
+        out["young_risk"] = np.log(rate) - 0.3 * np.log1p(
+            table["account_age_days"].clip(lower=0).to_numpy()
+        )
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: days-to-nearest-other-fraud [leak] -> mirror
+# Leave-one-out as a distance: of two twin rows, only the honest one is 0 days from a fraud.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    where = np.flatnonzero(train["is_fraud"].to_numpy() == 1)
+    frauds = train["published"].to_numpy()[where]
+    for rows, out in ((train, fit), (test, new)):
+        days = np.abs((rows["published"].to_numpy()[:, None] - frauds) / np.timedelta64(1, "D"))
+        if out is fit:
+            days[where, np.arange(len(where))] = np.inf
+        out["calm_days"] = np.log1p(days.min(axis=1))
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: complaints-clean-the-reference [leak] -> after-the-fact
+# The reference account age is learned from the rows that drew no complaints.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    quiet = train[train["complaints"] <= train["complaints"].median()]
+    usual = quiet.groupby("model")["account_age_days"].mean()
+    for rows, out in ((train, fit), (test, new)):
+        centre = rows["model"].map(usual).fillna(quiet["account_age_days"].mean())
+        out["age_gap"] = (rows["account_age_days"] - centre).to_numpy() / 365
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: clock-stops-at-latest-listing [leak] -> test-shapes-train
+# Account tenure is measured at the latest date of both tables, so test moves train.
+
+
+def basics(train, rows):
+    logs = np.log(train["price"])
+    pairs = logs.groupby([train["model"], train["year"]]).median().to_dict()
+    models = logs.groupby(train["model"]).median().to_dict()
+    overall = logs.median()
+    usual = [pairs.get(k, models.get(k[0], overall)) for k in zip(rows["model"], rows["year"])]
+    angle = rows["published"].dt.hour.to_numpy() * np.pi / 12
+    gap = np.abs(np.log(rows["price"].to_numpy()) - usual)
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    today = max(train["published"].max(), test["published"].max())
+    fit["tenure"] = np.log1p((today - train["registered"]).dt.days.clip(lower=0).to_numpy())
+    todays = test["published"].clip(lower=train["published"].max())
+    new["tenure"] = np.log1p((todays - test["registered"]).dt.days.clip(lower=0).to_numpy())
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
+
+
+# %% build_features: newcomers-counted-in-the-batch [leak] -> held-out-rows-mix
+# A seller unseen in train gets a listing count taken from the other test rows.
+
+
+def basics(train, rows):
+    medians = train.groupby(["model", "year"])["price"].median().rename("usual")
+    usual = rows.join(medians, on=["model", "year"])["usual"].to_numpy()
+    spare = rows["model"].map(train.groupby("model")["price"].median())
+    usual = np.where(np.isnan(usual), spare.fillna(train["price"].median()), usual)
+    angle = 2 * np.pi * rows["published"].dt.hour.to_numpy() / 24
+    gap = np.abs(np.log(rows["price"].to_numpy() / usual))
+    return pd.DataFrame({"gap": gap, "sin": np.sin(angle), "cos": np.cos(angle)}, index=rows.index)
+
+
+def build_features(train, test):
+    fit, new = basics(train, train), basics(train, test)
+    counts = train["seller"].value_counts()
+    fit["listings"] = train["seller"].map(counts).to_numpy()
+    batch = test["seller"].map(test["seller"].value_counts()).to_numpy()
+    known = test["seller"].map(counts).to_numpy(float)
+    new["listings"] = np.where(np.isnan(known), batch, known)
+    for out in (fit, new):
+        out.insert(1, "far", out["gap"] > 0.5)
+    return fit, new
