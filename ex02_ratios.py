@@ -1,3 +1,0 @@
-# Відношення
-def price_ratio(price, typical):
-    return price / typical
