@@ -90,9 +90,13 @@ def _reads(labelling: Relabelling, column: str, family: Positions, flags: Flags)
         own = flip(labelling, column, row, flags)
     except Refused:
         return False
-    # After a scaler, a leave-one-out code moves with its own label too, but against its twins.
-    others, against = abs(np.delete(own.moves, row)).max(), (own.own * own.moves[family] < 0).any()
-    return bool(own.own and abs(own.own) >= (5 if against else 0.99) * others)
+    others = abs(np.delete(own.moves, row)).max()
+    if not own.own or not others <= abs(own.own) < 5 * others:
+        return bool(abs(own.own) > others)
+    # After a scaler, a leave-one-out code moves with its own label too, but against its twins'.
+    results = [labelling.attempt(with_rows(flags, family[family != row], x)) for x in (0, 1)]
+    low, high = (each[column][row] if each else 0 for each in results)
+    return bool(own.own * (high - low) >= 0)
 
 
 def backgrounds(labelling: Relabelling) -> Iterator[Flags]:

@@ -101,12 +101,19 @@ class Inquiry:
         if self.column in self.screen.labelling.in_sample_columns:
             return True
         count = 0
-        for each in self.flips_of(row):
+        for each in self._flips_at_any_share(row) if self.is_folded else self.flips_of(row):
             if side * each.own < 0:
                 return False
             if (count := count + bool(each.own)) == WINS:
                 return True
         return False
+
+    def _flips_at_any_share(self, row: int) -> Iterator[Flip]:
+        """At one share, seeded stratified folds put an end row in the same two folds each time."""
+        labelling = self.screen.labelling
+        for share in labelling.rng.uniform(0.1, 0.7, 4 * WINS):
+            with contextlib.suppress(Refused):
+                yield flip(labelling, self.column, row, labelling.draw(share))
 
 
 def stands_out(labelling: Relabelling, own: Flip) -> bool:
