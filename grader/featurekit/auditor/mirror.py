@@ -91,12 +91,12 @@ def _reads(labelling: Relabelling, column: str, family: Positions, flags: Flags)
     except Refused:
         return False
     others = abs(np.delete(own.moves, row)).max()
-    if not own.own or not others <= abs(own.own) < 5 * others:
-        return bool(abs(own.own) > others)
+    if not own.own or abs(own.own) < 0.99 * others:
+        return False
     # After a scaler, a leave-one-out code moves with its own label too, but against its twins'.
     results = [labelling.attempt(with_rows(flags, family[family != row], x)) for x in (0, 1)]
     low, high = (each[column][row] if each else 0 for each in results)
-    return bool(own.own * (high - low) >= 0)
+    return bool((high - low) / own.own > -2)
 
 
 def backgrounds(labelling: Relabelling) -> Iterator[Flags]:
