@@ -1,6 +1,6 @@
 """leak-detect and targetleak on the auditor's made-up pipelines.
 
-Needs `pip install leak-detect==0.0.1 targetleak==0.3.2`. leak-detect gets a function of the training
+Needs `pip install leak-detect==0.0.1 targetleak==0.3.2`. leak-detect gets a function of the
 rows, in its NaN mode (its other mode needs a NumPy older than 1.24). targetleak reads a finished
 table, so it gets the training features and the target, and only its critical findings count.
 """
@@ -62,7 +62,10 @@ if __name__ == "__main__":
     for name, accuses in [("leak-detect", by_leak_detect), ("targetleak", by_targetleak)]:
         counts = Counter()
         for specimen in specimens("*_set"):
-            with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            with (
+                contextlib.redirect_stdout(io.StringIO()),
+                warnings.catch_warnings(action="ignore"),
+            ):
                 try:
                     outcome = "accused" if accuses(specimen) else "cleared"
                 except Exception:

@@ -83,16 +83,15 @@ def write(folder, files):
 def reading_and_loading(folder):
     """The least CPU seconds of three runs, and the peak of allocated bytes."""
     from featurekit import course
-    from featurekit.marking import layout
-    from featurekit.running.finding import find_work_at
-    from featurekit.running.guard import Guard
-    from featurekit.running.limits import Limits
-    from featurekit.running.loading import Loader
+    from featurekit.submissions.finding import find_work_at
+    from featurekit.workers.guard import Guard
+    from featurekit.workers.limits import Limits
+    from featurekit.workers.loading import Loader
 
-    guard, callee = Guard(Limits()), course.exercises()["price_ratio"].callee
+    guard, callee = Guard(Limits()), course.exercises["price_ratio"].callee
 
     def once():
-        start, work = time.process_time(), find_work_at(folder, layout())
+        start, work = time.process_time(), find_work_at(folder, course.layout)
         assert work.digest and Loader(work, guard).resolve(callee)[1].failure is None
         return time.process_time() - start
 

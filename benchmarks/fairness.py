@@ -7,6 +7,7 @@ without them, and then marked in full under every seed whose drawn tables could 
 import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -14,23 +15,27 @@ from measuring import use_one_thread
 
 use_one_thread()
 
-from answer_bank import answers, broken_rule  # noqa: E402
-from featurekit import course  # noqa: E402
-from featurekit.checking.drawing import draw  # noqa: E402
-from featurekit.checking.engine import DRAWS_WITH_MISSING, mark_exercise  # noqa: E402
-from featurekit.checking.trial import Trial  # noqa: E402
-from featurekit.running.guard import Guard  # noqa: E402
-from featurekit.running.limits import Limits  # noqa: E402
-from featurekit.running.loading import Loader  # noqa: E402
-from featurekit.running.local import LocalStudent  # noqa: E402
+from answer_bank import (  # noqa: E402
+    answers,
+    broken_rule,
+    course,  # noqa: E402
+)
+from featurekit.engine.drawing import draw  # noqa: E402
+from featurekit.engine.judging import DRAWS_WITH_MISSING, mark_exercise  # noqa: E402
+from featurekit.engine.trial import Trial  # noqa: E402
+from featurekit.workers.guard import Guard  # noqa: E402
+from featurekit.workers.limits import Limits  # noqa: E402
+from featurekit.workers.loading import Loader  # noqa: E402
+from featurekit.workers.local import LocalStudent  # noqa: E402
 
 guard = cache(lambda: Guard(Limits()))
 
 
 def trial(name: str, seeds: int) -> Counter[str]:
-    exercise, counts = course.exercises()[name], Counter[str]()
-    tables = exercise.tables()
-    fixed = replace(exercise, tables=lambda: replace(tables, drawn=None, drawn_missing=None))
+    exercise, counts = course.exercises[name], Counter[str]()
+    tables = exercise.tables
+    fixed = copy(exercise)
+    fixed.tables = replace(tables, drawn=None, drawn_missing=None)
     for answer in (x for x in answers("right") + answers("wrong") if x.exercise == name):
         student = LocalStudent(Loader(answer.submission, guard()), guard())
         results = [mark_exercise(fixed, student)]
@@ -42,7 +47,7 @@ def trial(name: str, seeds: int) -> Counter[str]:
             student.find(exercise.callee)
             attempts = Trial(exercise, student).run(drawn)
             clean = [x.right and (answer.rule or not x.outcome.changed) for x in attempts]
-            if not all(clean) or (not answer.rule and any(x.small_leak for x in attempts)):
+            if not all(clean) or (not answer.rule and any(x.minor_leak for x in attempts)):
                 results.append(mark_exercise(exercise, student, seed))
         verdict = "wrong" if answer.rule else "right"
         if broken := {rule for each in results if (rule := broken_rule(answer, each))}:
@@ -59,7 +64,7 @@ def trial(name: str, seeds: int) -> Counter[str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=100)
-    names = list(course.exercises())[::-1]
+    names = list(course.exercises)[::-1]
     with ProcessPoolExecutor() as pool:
         total = sum(pool.map(trial, names, [parser.parse_args().seeds] * len(names)), Counter())
     for label, count in sorted(total.items()):

@@ -5,7 +5,8 @@ import argparse
 import numpy as np
 from scipy.stats import binom, norm
 
-from featurekit.checking import auditing, leaks
+from featurekit.auditor import encoder_tables as leaks
+from featurekit.auditor import encoders as auditing
 from featurekit.course.encoder import NOISE_R
 from featurekit.course.listings import fraud, lecture
 from featurekit.course.rulers import pearson
@@ -30,7 +31,7 @@ def statistics(*scheme) -> dict[str, float]:
     coins, clones = leaks.coin_flips(auditing.NOISE), leaks.clone_groups()[0]
     regions = leaks.Labelled(lecture()["region_code"].factorize()[0], fraud())
     return {
-        "audit z": leaks.label_in(honest_codes(coins, *scheme), coins.labels, auditing.NOISE),
+        "audit z": leaks.own_label_z(honest_codes(coins, *scheme), coins.labels, auditing.NOISE),
         "board r": pearson(honest_codes(regions, *scheme), fraud()),
         "mirror": leaks.sorts_clones_by_label(honest_codes(clones, *scheme), clones),
     }

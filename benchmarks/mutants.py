@@ -15,10 +15,13 @@ from measuring import ROOT, use_one_thread
 
 use_one_thread()
 
-from answer_bank import Answer, mark  # noqa: E402
-from featurekit import course  # noqa: E402
-from featurekit.running.guard import Guard  # noqa: E402
-from featurekit.running.limits import Limits  # noqa: E402
+from answer_bank import (  # noqa: E402
+    Answer,
+    course,  # noqa: E402
+    mark,
+)
+from featurekit.workers.guard import Guard  # noqa: E402
+from featurekit.workers.limits import Limits  # noqa: E402
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -136,7 +139,7 @@ def survives(mutant: tuple[str, str, str, str]) -> bool:
 
 if __name__ == "__main__":
     harmless = tomllib.loads(Path(__file__).with_name("harmless_mutants.toml").read_text())
-    everyone = [mutant for file in course.FILES for mutant in mutants(file)]
+    everyone = [mutant for file in course.files for mutant in mutants(file)]
     with ProcessPoolExecutor() as pool:
         alive = [x for x, kept in zip(everyone, pool.map(survives, everyone, chunksize=8)) if kept]
     excused = {change for group in harmless["harmless"] for change in group["mutants"]}

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from featurekit import course
-from featurekit.checking.engine import mark_exercise
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
-from featurekit.running.submission import Source, Submission
+from featurekit.courses import default_course
+from featurekit.engine.judging import mark_exercise
+from featurekit.submissions.submission import Source, Submission
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
+course = default_course()
+EN, UK = LANGUAGES = course.language("en"), course.language("uk")
 ROOT = Path(__file__).parent.parent
 _MARKER = re.compile(
     r"^# %% (?P<exercise>\w+): (?P<label>\S+)(?: \[(?P<rule>\w+)\])?(?: -> (?P<finding>\S+))?.*\n",
@@ -89,7 +91,7 @@ def notebook_of(cells):
 def mark(answer, guard, seed=0):
     """Marks one answer in this process."""
     student = LocalStudent(Loader(answer.submission, guard), guard)
-    return mark_exercise(course.exercises()[answer.exercise], student, seed)
+    return mark_exercise(course.exercises[answer.exercise], student, seed)
 
 
 def broken_rule(answer, result):

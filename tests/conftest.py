@@ -19,8 +19,8 @@ collect_ignore = ["answers"]
 
 @pytest.fixture(scope="module")
 def guard():
-    from featurekit.running.guard import Guard
-    from featurekit.running.limits import Limits
+    from featurekit.workers.guard import Guard
+    from featurekit.workers.limits import Limits
 
     guard = Guard(Limits())
     yield guard

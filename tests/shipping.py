@@ -5,15 +5,15 @@ import io
 import os
 import re
 import shutil
+import site
 import subprocess
 import sys
 import zipfile
 from functools import cache
 from pathlib import Path
 
-from answer_bank import ROOT
-from featurekit import course
-from featurekit.running.submission import Definition, is_stub
+from answer_bank import ROOT, course
+from featurekit.submissions.submission import Definition, is_stub
 
 SHORTEST_TELLING_BODY = 80
 """A shorter body, such as `return price / typical`, also turns up by chance."""
@@ -65,7 +65,7 @@ def model_answer(file):
 def _attempts(code):
     """The definitions that answer an exercise."""
     for node in ast.walk(ast.parse(code)):
-        if isinstance(node, Definition) and node.name in course.exercises() and not is_stub(node):
+        if isinstance(node, Definition) and node.name in course.exercises and not is_stub(node):
             yield node
 
 
@@ -97,3 +97,14 @@ def files_with_answers(files):
         if defines or any(body in text for body in _answer_bodies()):
             found.append(name)
     return found
+
+
+def wheel_installed_in(venv, wheel):
+    """A new environment that holds this wheel, and borrows the libraries."""
+    succeed([sys.executable, "-m", "venv", "--without-pip", venv], ROOT)
+    pip = [sys.executable, "-m", "pip", "--python", venv]
+    succeed([*pip, "install", "--no-deps", "--no-index", wheel], ROOT)
+    [folder] = Path(venv).glob("**/site-packages")
+    # The .pth files of a folder that is added this way, and so the editable kit, are not read.
+    (folder / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    return venv

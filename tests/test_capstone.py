@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from answer_bank import ROOT, Answer, answers, mark
-from featurekit import course
-from featurekit.checking.engine import mark_exercise
-from featurekit.checking.results import Result
+from answer_bank import ROOT, Answer, answers, course, mark
+from featurekit.engine.judging import mark_exercise
+from featurekit.engine.results import Result
 from featurekit.reports.gradebook import Row
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
 MODEL = (ROOT / "solutions" / "ex09_capstone.py").read_text(encoding="utf-8")
 
@@ -79,7 +78,7 @@ def test_slow_code_meets_the_same_tables(guard):
                 return [replace(x, seconds=seconds) for x in super().call(callee, cases)]
 
         student = Timed(Loader(named("wrong", "naive-model").submission, guard), guard)
-        mark_exercise(course.exercises()["build_features"], student)
+        mark_exercise(course.exercises["build_features"], student)
         return met
 
     assert tables_met(0.01) == tables_met(50)

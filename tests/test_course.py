@@ -8,13 +8,12 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import TargetEncoder
 
-from answer_bank import ROOT, Answer, mark
-from featurekit import course
-from featurekit.checking.cases import case
-from featurekit.checking.drawing import draw
+from answer_bank import ROOT, Answer, course, mark
+from featurekit import Case
 from featurekit.course.listings import fraud, lecture_feature
 from featurekit.course.noise import largest_r
 from featurekit.course.rulers import auc, information, pearson, quick_information
+from featurekit.engine.drawing import draw
 from featurekit.stubs import stub_files
 
 POINTS = {
@@ -45,7 +44,7 @@ POINTS = {
     "ex08_out_of_fold": {"out_of_fold_encode": 8, "OutOfFoldEncoder": 8},
     "ex09_capstone": {"build_features": 8},
 }
-EXERCISES = list(course.exercises().values())
+EXERCISES = list(course.exercises.values())
 
 
 def test_names_and_points_are_those_that_gradebooks_depend_on():
@@ -56,7 +55,7 @@ def test_names_and_points_are_those_that_gradebooks_depend_on():
 def test_the_committed_stubs_are_current():
     """If not: python -m featurekit.stubs exercises"""
     committed = {x.name: x.read_text(encoding="utf-8") for x in (ROOT / "exercises").glob("*.py")}
-    assert committed == stub_files("en")
+    assert committed == stub_files(course, course.language("en"))
 
 
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
@@ -71,7 +70,7 @@ def test_the_model_answer_has_the_stubs_arguments_and_full_marks(exercise, guard
 
 @pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.name)
 def test_no_constant_earns_a_point(exercise, guard):
-    figures = [repr(figure.expected) for figure in exercise.tables().figures]
+    figures = [repr(figure.expected) for figure in exercise.tables.figures]
     constants = ["0", "1", "0.5", "False", "[]", "['complaints']", "float('nan')", "None", *figures]
     for constant in [*constants, "1 / 0"]:
         code = f"def {exercise.name}(*a, **k): return {constant}"
@@ -85,7 +84,7 @@ def test_no_constant_earns_a_point(exercise, guard):
 
 
 def test_a_seed_gives_the_same_cases_whatever_has_been_imported(tmp_path, monkeypatch):
-    strategy = course.exercises()["typical_price"].tables().drawn
+    strategy = course.exercises["typical_price"].tables.drawn
 
     def prices(seed):
         return [each["board"]["price"].tolist() for each in draw.__wrapped__(strategy, 8, seed)]
@@ -121,8 +120,10 @@ def test_out_of_fold_codes_agree_with_scikit_learn():
     for number, (others, fold) in enumerate(KFold(4, shuffle=True, random_state=0).split(target)):
         fitted = TargetEncoder(smooth=2.5).fit(categories[others, None], target[others])
         folds[fold], expected[fold] = number, fitted.transform(categories[fold, None]).ravel()
-    given = case(categories=list(categories), target=list(target), folds=list(folds), smoothing=2.5)
-    assert course.exercises()["out_of_fold_encode"].expected(given) == pytest.approx(expected)
+    given = Case.of(
+        categories=list(categories), target=list(target), folds=list(folds), smoothing=2.5
+    )
+    assert course.exercises["out_of_fold_encode"].expected(given) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("noise", ["standard_normal", "random"])

@@ -14,9 +14,9 @@ import xmlschema
 import yaml
 from markdown_it import MarkdownIt
 
-from featurekit import course
-from featurekit.checking.results import Evidence, ExerciseResult, Finding, Note, Place, Result
-from featurekit.marking import versions
+from answer_bank import course
+from featurekit.engine.results import Evidence, ExerciseResult, Finding, Note, Place, Result
+from featurekit.grading.marking import versions
 from featurekit.platforms.github import annotations, report_to_github, step_summary
 from featurekit.platforms.handout import handout_files, write_new
 from featurekit.reports.junit import junit_xml
@@ -45,7 +45,7 @@ def price_per_gb(board):
     raise ValueError({AWKWARD!a})
 """
 HANG = "\n\ndef phone_age(board, current_year):\n    while True:\n        pass\n"
-SCORE = course.exercises()["price_ratio"].points
+SCORE = course.exercises["price_ratio"].points
 needs_bash = pytest.mark.skipif(sys.platform == "win32", reason="both services run Linux")
 
 
@@ -86,7 +86,7 @@ def result_of(*exercises):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("repository")
-    write_new(folder, handout_files("en"))
+    write_new(folder, handout_files(course, course.language("en")))
     return folder
 
 
@@ -160,7 +160,7 @@ def test_the_github_job_annotates_and_summarises(repository, job, venv, tmp_path
     page = page_of(summary.read_text(encoding="utf-8"))
     assert (page[0].text, page[1].text) == ("Earlier text", f"Score: {SCORE}/100")
     rows = [["".join(cell.itertext()) for cell in row] for row in page.find("table/tbody")]
-    assert [row[0] for row in rows] == list(course.exercises())
+    assert [row[0] for row in rows] == list(course.exercises)
     assert next(row[2:] for row in rows if row[0] == "phone_age") == ["timeout", "timeout"]
     assert page.find(".//h1") is None
 
@@ -176,7 +176,7 @@ def test_the_gitlab_job_leaves_junit_when_the_work_fails(repository, venv):
     SCHEMA.validate(report)
     suite = ElementTree.parse(report).find("testsuite")
     failures = {case.get("name"): case.find("failure") for case in suite.iter("testcase")}
-    assert list(failures) == list(course.exercises())
+    assert list(failures) == list(course.exercises)
     assert [name for name, failure in failures.items() if failure is None] == ["price_ratio"]
     assert int(suite.get("failures")) == int(suite.get("tests")) - 1 == len(failures) - 1
     assert failures["price_gap"].get("type") == "wrong"
@@ -233,6 +233,6 @@ def test_a_syntax_error_is_told_once():
 @pytest.mark.parametrize("letter", ["`", "ї"])
 def test_the_longest_reports_fit_githubs_limits(letter):
     place = Place("a.py", 1)
-    result = result_of(*(crashed(name, place, letter * 50_000) for name in course.exercises()))
+    result = result_of(*(crashed(name, place, letter * 50_000) for name in course.exercises))
     assert len(step_summary(result, "en").encode()) < 2**20
     assert len(annotations(result, "en")) == 10

@@ -1,7 +1,7 @@
 """Reading results, points, the fold search, and faults of the grader's own."""
 
 import json
-from dataclasses import replace
+from copy import copy
 
 import numpy as np
 import pandas as pd
@@ -9,20 +9,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from answer_bank import Answer, answers, mark
-from featurekit import course
-from featurekit.checking.cases import Case
-from featurekit.checking.engine import mark_exercise
-from featurekit.checking.marks import Cost, Fault, score
-from featurekit.checking.plain import to_plain
-from featurekit.checking.results import Finding, GraderFault, Result
-from featurekit.checking.shapes import PerRow, Unreadable
+from answer_bank import Answer, answers, course, mark
 from featurekit.course.codes import Recipe
 from featurekit.course.fold_search import FoldSearch
+from featurekit.engine.calls import Outcome
+from featurekit.engine.cases import Case
+from featurekit.engine.judging import mark_exercise
+from featurekit.engine.marks import Cost, Fault, score
+from featurekit.engine.plain import to_plain
+from featurekit.engine.results import Finding, GraderFault, Result
+from featurekit.engine.shapes import PerRow, Unreadable
 from featurekit.reports.result_json import from_document, to_json
-from featurekit.running import wire
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
+from featurekit.workers import wire
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 labels = st.lists(st.integers(0, 4), min_size=1, max_size=4)
@@ -53,7 +53,7 @@ def test_a_result_is_read_as_pandas_would_store_it(index, own_index, same, conta
     except (ValueError, TypeError):
         stored = None
     sent = json.loads(wire.encode({"value": to_plain(result), "failure": None}))
-    value = wire.outcome(sent | {"changed": [], "printed": "", "seconds": 0}).value
+    value = wire.read(sent | {"changed": [], "printed": "", "seconds": 0}, Outcome).value
     try:
         np.testing.assert_array_equal(PerRow().read(value, Case({"table": table})), stored)
     except Unreadable:
@@ -97,7 +97,8 @@ def test_the_fold_search_finds_any_honest_dealing(data, count, smoothing, narrow
 
 def test_a_fault_of_the_grader_is_never_a_students_zero(guard):
     answer = answers("right")[0]
-    broken = replace(course.exercises()[answer.exercise], definition=lambda *_: 1 / 0)
+    broken = copy(course.exercises[answer.exercise])
+    broken.definition = lambda *_: 1 / 0
     with pytest.raises(GraderFault, match=answer.exercise):
         mark_exercise(broken, LocalStudent(Loader(answer.submission, guard), guard))
 
@@ -131,4 +132,4 @@ def test_the_input_shown_for_a_crash_causes_it_when_pasted(answer, guard):
 def test_a_result_survives_its_json(guard):
     marks = {x.exercise: mark(x, guard) for x in answers("wrong")[::25]}
     result = Result("Олена", marks, seed=3)
-    assert from_document(json.loads(to_json(result, "uk"))) == result
+    assert from_document(json.loads(to_json(result, course.language("uk")))) == result

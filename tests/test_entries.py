@@ -6,11 +6,10 @@ import zipfile
 
 import pytest
 
-from featurekit.course import FILES
-from featurekit.marking import layout
+from answer_bank import course
 from featurekit.platforms.lms.downloads import read_class
-from featurekit.running.entries import NotAClass
-from featurekit.running.finding import find_work
+from featurekit.submissions.entries import NotAClass
+from featurekit.submissions.finding import find_work
 
 WORK = "ex01_rulers.py"
 
@@ -37,7 +36,9 @@ def as_folder(tmp_path, files):
 
 @pytest.fixture(params=[as_zip, as_folder])
 def read(request, tmp_path):
-    return lambda files, **options: read_class(request.param(tmp_path, files), FILES, **options)
+    return lambda files, **options: read_class(
+        request.param(tmp_path, files), course.files, **options
+    )
 
 
 def contents(download):
@@ -45,7 +46,7 @@ def contents(download):
 
 
 def attempt(line):
-    return f"def {layout()['ex01_rulers'][0]}(x):\n    {line}\n"
+    return f"def {course.layout['ex01_rulers'][0]}(x):\n    {line}\n"
 
 
 def test_a_folder_a_zip_and_a_notebook_of_one_name_are_one_student(read):
@@ -76,7 +77,7 @@ def test_a_name_is_the_same_however_the_file_system_spells_it(read):
     ],
 )
 def test_a_wrapping_folder_is_told_from_a_lone_student(tmp_path, files, students):
-    assert set(contents(read_class(as_zip(tmp_path, files), FILES))) == students
+    assert set(contents(read_class(as_zip(tmp_path, files), course.files))) == students
 
 
 @pytest.mark.parametrize("files", [[WORK], [f"exercises/{WORK}", "README.md"]])
@@ -87,10 +88,10 @@ def test_one_submission_is_no_class(read, files):
 
 def test_an_empty_or_unreadable_class_is_named_as_such(tmp_path):
     with pytest.raises(NotAClass, match="no submissions"):
-        read_class(tmp_path, FILES)
+        read_class(tmp_path, course.files)
     (tmp_path / "class.zip").write_text("not a zip")
     with pytest.raises(NotAClass, match="readable zip"):
-        read_class(tmp_path / "class.zip", FILES)
+        read_class(tmp_path / "class.zip", course.files)
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"], ids=["folders", "older folders", "flat"])
@@ -132,7 +133,10 @@ def test_a_lone_student_already_has_the_id_in_their_name(read, name, student):
 
 def test_an_lms_zip_alone_in_a_folder_is_opened(tmp_path):
     as_zip(tmp_path, ["kovalolena_11_5001_a.ipynb", "melnykivan_12_5002_a.ipynb"])
-    assert set(contents(read_class(tmp_path, FILES))) == {"kovalolena (11)", "melnykivan (12)"}
+    assert set(contents(read_class(tmp_path, course.files))) == {
+        "kovalolena (11)",
+        "melnykivan (12)",
+    }
 
 
 def test_canvas_files_get_back_the_names_they_were_uploaded_with(read):
@@ -165,7 +169,7 @@ def test_two_versions_in_one_canvas_submission_are_not_guessed_at(read):
             "melnykivan_12_5004_tools-2.py": "",
         }
     )
-    found = find_work(download.entries[0].files(), layout())
+    found = find_work(download.entries[0].files(), course.layout)
     assert found.unavailable["ex01_rulers"].cause == "ambiguous-file"
     assert "tools.py" in download.senders["melnykivan (12)"].doubt
 
@@ -174,12 +178,12 @@ def test_two_versions_in_one_canvas_submission_are_not_guessed_at(read):
 def test_a_students_own_zip_is_opened(read, prefix):
     own = zipped({f"hw/{WORK}": "import tools\n" + attempt("return 1"), "hw/tools.py": ""})
     (entry,) = read({f"{prefix}hw-1.zip": own}).entries
-    assert set(find_work(entry.files(), layout()).modules) == {"ex01_rulers", "tools"}
+    assert set(find_work(entry.files(), course.layout).modules) == {"ex01_rulers", "tools"}
 
 
 def test_a_path_that_leaves_a_moodle_folder_is_refused(tmp_path):
     path = as_zip(tmp_path, {f"Olena_11_assignsubmission_file/../{WORK}": attempt("return 1")})
-    found = find_work(read_class(path, FILES).entries[0].files(), layout())
+    found = find_work(read_class(path, course.files).entries[0].files(), course.layout)
     assert (found.modules, [note.id for note in found.notes]) == ({}, ["path-escapes"])
 
 
@@ -212,4 +216,6 @@ def test_the_guess_can_be_overruled(read):
 
 def test_a_roster_kept_with_the_work_is_no_student(tmp_path):
     folder = as_folder(tmp_path, ["olena.py", "grades.csv"])
-    assert list(contents(read_class(folder, FILES, roster=folder / "grades.csv"))) == ["olena"]
+    assert list(contents(read_class(folder, course.files, roster=folder / "grades.csv"))) == [
+        "olena"
+    ]

@@ -6,19 +6,17 @@ import zipfile
 
 import pytest
 
-from answer_bank import notebook_of
-from featurekit import course
-from featurekit.checking.engine import mark_exercise
-from featurekit.marking import layout
-from featurekit.running.finding import find_work_at
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
+from answer_bank import course, notebook_of
+from featurekit.engine.judging import mark_exercise
 from featurekit.stubs import stub_files
+from featurekit.submissions.finding import find_work_at
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 from habits import write_files
 
 RIGHT = "# Відношення\ndef price_ratio(price, typical):\n    return price / typical\n"
 WRONG = RIGHT.replace("/", "*")
-STUB = stub_files("en")["ex02_ratios.py"]
+STUB = stub_files(course, course.language("en"))["ex02_ratios.py"]
 NAME = "ex02_ratios.py"
 
 
@@ -31,14 +29,16 @@ def zipped(files):
 
 
 @pytest.fixture
-def marked(tmp_path, guard):
+def marked(tmp_path, guard, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def marked(files, exercise="price_ratio", at=""):
         for name, content in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        work = find_work_at(tmp_path / at, layout())
+        work = find_work_at(tmp_path / at, course.layout)
         student = LocalStudent(Loader(work, guard), guard)
-        result = mark_exercise(course.exercises()[exercise], student)
+        result = mark_exercise(course.exercises[exercise], student)
         return result, [note.id for note in work.notes]
 
     return marked
@@ -195,7 +195,7 @@ def test_work_among_an_instructors_files_takes_none_of_them_along(tmp_path):
     write_files(tmp_path, {"grades.csv": "", NAME: code, f"exercises/{NAME}": code})
 
     def copied(path):
-        return {str(name) for name in find_work_at(tmp_path / path, layout()).files}
+        return {str(name) for name in find_work_at(tmp_path / path, course.layout).files}
 
     assert (copied(NAME), copied("exercises")) == ({NAME}, {f"exercises/{NAME}"})
     write_files(tmp_path, {"featurekit.toml": "", f"solutions/{NAME}": RIGHT})

@@ -4,9 +4,8 @@ import os
 
 import pytest
 
-from answer_bank import ROOT, answers, mark
+from answer_bank import LANGUAGES, ROOT, answers, mark
 from featurekit.reports.terminal import failure_text
-from featurekit.text import LANGUAGES
 
 SHOWN = [
     "typical_price-mean",
@@ -24,7 +23,7 @@ SHOWN = [
 ]
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
 def test_failures_read_as_they_should(lang, guard):
     by_name = {str(answer): answer for answer in answers("wrong")}
     texts = [failure_text(mark(by_name[name], guard), lang) for name in SHOWN]

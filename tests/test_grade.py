@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from answer_bank import ROOT
-from featurekit.grading import result_folders
+from featurekit.grading.marks_folder import result_folders
 from nbgrader_class import featurekit
 
 RATIO = "def price_ratio(price, typical):\n    return price / typical\n"
@@ -106,7 +106,7 @@ def test_the_same_command_goes_on_after_a_stop(stop, workers, run, tmp_path, mon
 
 def test_a_fault_of_the_grader_is_loud_and_gives_no_mark(run, tmp_path):
     kit = shutil.copytree(ROOT / "grader", tmp_path / "kit")
-    definitions = kit / "featurekit/course/ex02_ratios.py"
+    definitions = kit / "phonecourse/ex02_ratios.py"
     definitions.write_text(definitions.read_text().replace("price / typical)", "price / 0)", 1))
     hand_in(tmp_path / "class/hit", RATIO)
     hand_in(tmp_path / "class/spared", "def price_gap(price, typical): return price - typical")

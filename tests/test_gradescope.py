@@ -8,13 +8,14 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 
-from featurekit import course
+from answer_bank import course
 from featurekit.cli.handout import gradescope
-from featurekit.marking import versions
-from featurekit.platforms.gradescope_run import mark_in_time
-from featurekit.running.limits import Limits
-from featurekit.running.submission import Source, Submission
+from featurekit.grading.marking import mark_submission, versions
+from featurekit.platforms.gradescope_run import in_time
+from featurekit.submissions.submission import Source, Submission
 from featurekit.text import say
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Limits
 from shipping import files_with_answers, model_answer, run, succeed, unzipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -99,7 +100,7 @@ def test_it_replaces_an_autograder_and_nothing_else(archive, tmp_path):
 
 
 def test_the_model_answers_get_full_marks(root):
-    results = marked(root, {f"exercises/{file}.py": model_answer(file) for file in course.FILES})
+    results = marked(root, {f"exercises/{file}.py": model_answer(file) for file in course.files})
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 100
     assert {test["status"] for test in results["tests"]} == {"passed"}
     assert (results["extra_data"]["seed"], results["extra_data"]["versions"]) == (7, versions())
@@ -126,7 +127,7 @@ def test_no_work_is_a_zero_that_says_why(root):
 def test_a_fault_of_the_grader_gives_no_mark(root):
     submit(root, {"ex02_ratios.py": WORK})
     (root / "results/results.json").write_text('{"score": 100}')
-    [forker] = root.glob("venv/lib/*/site-packages/featurekit/running/forker.py")
+    [forker] = root.glob("venv/lib/*/site-packages/featurekit/workers/forker.py")
     aside = forker.rename(root / "forker.py")
     try:
         done = run([root / "run_autograder"], root, AUTOGRADER_ROOT=root)
@@ -137,10 +138,20 @@ def test_a_fault_of_the_grader_gives_no_mark(root):
 
 
 def test_an_exercise_that_would_use_up_the_time_leaves_the_next_its_mark():
-    work = Submission({"ex02_ratios": Source("ex02_ratios.py", (WORK,))})
-    exercises = [course.exercises()[name] for name in ("price_per_gb", "price_ratio")]
-    result = mark_in_time(work, exercises, Limits(600), seed=0, seconds=604, kept_for_each=600)
-    endless, right = result.exercises.values()
+    code = f"{WORK}\ndef phone_age(board, current_year): return current_year - board['year']"
+    work = Submission({"ex02_ratios": Source("ex02_ratios.py", (code,))})
+    hurried = in_time(2, seconds=604, kept_for_each=600)
+
+    def supervise(exercise, mark):
+        return hurried(exercise, mark) if exercise.name in ("price_per_gb", "phone_age") else mark()
+
+    with Launcher(course) as launcher:
+        result = mark_submission(
+            course, "", work, launcher, Limits(600), files=["ex02_ratios"], supervise=supervise
+        )
+    endless, right = result.exercises["price_per_gb"], result.exercises["phone_age"]
     assert (endless.status, endless.score, right.status) == ("timeout", 0, "passed")
     assert endless.findings[0].say("en").startswith("Not marked")
-    assert ["price_per_gb" in note.say("uk") for note in result.notes] == [True]
+    assert ["price_per_gb" in note.say("uk") for note in result.notes if note.needs_a_look] == [
+        True
+    ]

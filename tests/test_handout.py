@@ -11,12 +11,12 @@ import pytest
 from click.testing import CliRunner
 
 import phoneboard
-from answer_bank import ROOT
-from featurekit import course
+from answer_bank import ROOT, course
 from featurekit.cli.handout import handout
-from featurekit.pins import installed
-from featurekit.settings import language_for
+from featurekit.platforms.handout import handout_files
+from featurekit.settings import settings_for
 from featurekit.stubs import stub_files
+from featurekit.submissions.pins import installed
 from featurekit.text import LANGUAGES, say
 from shipping import files_in, files_with_answers, model_answer, run, succeed, unzipped
 
@@ -38,14 +38,17 @@ def folder(tmp_path):
 def test_it_holds_these_files_and_no_answer(tmp_path, lang):
     assert hand_out(tmp_path, "--lang", lang).exit_code == 0
     files = files_in(tmp_path)
-    stubs = {f"exercises/{name}": code.encode() for name, code in stub_files(lang).items()}
+    stubs = {
+        f"exercises/{name}": code.encode()
+        for name, code in stub_files(course, course.language(lang)).items()
+    }
     assert files.keys() - stubs.keys() == {
         *("README.md", "board.csv", "featurekit.toml", "pytest.ini", "requirements.txt", WHEEL),
         *(".gitignore", ".github/workflows/featurekit.yml", ".gitlab-ci.yml"),
     }
     assert stubs.items() <= files.items()
     assert files_with_answers(files) == []
-    assert language_for(tmp_path / "exercises") == lang
+    assert settings_for(tmp_path / "exercises").lang == lang
     assert phoneboard.read_board(tmp_path / "board.csv").equals(phoneboard.load_board())
     guide = files["README.md"].decode()
     assert len(guide.splitlines()) <= 40
@@ -64,7 +67,11 @@ def test_the_search_for_answers_finds_them():
 
 def test_both_guides_give_the_same_commands():
     english, ukrainian = (
-        set(re.findall(r"`([^`\n]+)`", say("handout.readme", lang, python="3")))
+        set(
+            re.findall(
+                r"`([^`\n]+)`", handout_files(course, course.language(lang))["README.md"].decode()
+            )
+        )
         for lang in LANGUAGES
     )
     assert english == ukrainian
@@ -93,7 +100,7 @@ def test_strays_beside_the_code_stay_out_of_the_wheel(tmp_path, monkeypatch):
     for name in ("__init__.py", "__pycache__/a.pyc", "a.ipynb", "a.py.orig", ".history/a.py"):
         (package / name).parent.mkdir(parents=True, exist_ok=True)
         (package / name).touch()
-    monkeypatch.setattr(phoneboard, "__file__", str(package / "__init__.py"))
+    monkeypatch.setitem(vars(course), "packages", [package])
     assert hand_out(tmp_path / "work").exit_code == 0
     names = unzipped((tmp_path / "work" / WHEEL).read_bytes())
     assert [name for name in names if name.startswith("phoneboard/")] == ["phoneboard/__init__.py"]

@@ -11,10 +11,9 @@ from decimal import Decimal
 import pytest
 from click.testing import CliRunner
 
-from answer_bank import ROOT, notebook_of
-from featurekit import course
-from featurekit.checking.results import Note
+from answer_bank import ROOT, course, notebook_of
 from featurekit.cli.grade import grade
+from featurekit.engine.results import Note
 from featurekit.platforms.lms.downloads import read_class
 from featurekit.platforms.lms.filling import fill, scaled
 from featurekit.platforms.lms.matching import match_rows
@@ -88,7 +87,7 @@ def save_inputs(folder, roster, files):
 def filled(tmp_path):
     def run(roster, files, results=None, assignment=None):
         roster_file, archive = save_inputs(tmp_path, roster, files)
-        download, roster = read_class(archive, course.FILES), read_roster(roster_file, assignment)
+        download, roster = read_class(archive, course.files), read_roster(roster_file, assignment)
         results = results or [row(87), row(50), row(10)]
         rows = [Row(x.student, "", **result) for x, result in zip(download.entries, results)]
         return fill(roster, match_rows(download, roster), rows, download.senders, 100)

@@ -11,17 +11,16 @@ from pathlib import Path
 import psutil
 import pytest
 
-import featurekit.course
-from answer_bank import ROOT
-from featurekit.checking.calls import Callee
-from featurekit.checking.cases import case
-from featurekit.marking import mark_submission
-from featurekit.running.guard import Run
-from featurekit.running.launching import Launcher
-from featurekit.running.limits import Budget, Limits
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
-from featurekit.running.submission import Source, Submission
+from answer_bank import ROOT, course
+from featurekit import Case
+from featurekit.engine.calls import Callee
+from featurekit.grading.marking import mark_submission
+from featurekit.submissions.submission import Source, Submission
+from featurekit.workers.guard import Run
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Budget, Limits
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
 FILE = "ex02_ratios"
 SOLUTION = (ROOT / "solutions" / f"{FILE}.py").read_text(encoding="utf-8")
@@ -31,14 +30,14 @@ RIGHT = "return price / typical"
 
 @pytest.fixture(scope="module")
 def forked():
-    with Launcher() as launcher:
+    with Launcher(course) as launcher:
         yield launcher
 
 
 @pytest.fixture
 def spawned(monkeypatch):
     monkeypatch.setenv("FEATUREKIT_WORKERS", "spawn")
-    with Launcher() as launcher:
+    with Launcher(course) as launcher:
         yield launcher
 
 
@@ -64,7 +63,7 @@ def marked(launcher, body, top="", limits=QUICK):
     function = "def price_ratio(price, typical):\n" + textwrap.indent(body, "    ")
     code = f"import os, sys, time\n{SOLUTION}\n{function}\n{top}\n"
     submission = Submission({FILE: Source(f"{FILE}.py", (code,))})
-    return mark_submission("", submission, launcher, limits, files=[FILE])
+    return mark_submission(course, "", submission, launcher, limits, files=[FILE])
 
 
 def lost(result):
@@ -275,7 +274,7 @@ def test_allowances_grow_with_the_calls(guard, monkeypatch):
         work = Submission({FILE: Source("", ("def price_gap(price, typical): return 1",))})
         student, callee = LocalStudent(Loader(work, guard), guard), Callee(FILE, "price_gap", ())
         student.find(callee)
-        return len(student.call(callee, [case(price=[1] * 500)] * 200))
+        return len(student.call(callee, [Case.of(price=[1] * 500)] * 200))
 
     assert calls_answered(4.2) == 200 > calls_answered(20)
 
@@ -340,7 +339,7 @@ def test_a_worker_reads_and_changes_nothing_of_the_instructors(forked, tmp_path)
         f"os.truncate({str(gradebook)!r}, 0)",
         f"os.symlink({str(gradebook)!r}, 'link'); open('link').read()",
         f"open({str(ROOT / 'solutions' / f'{FILE}.py')!r})",
-        f"open({featurekit.course.__file__!r})",
+        f"open({str(course.folder / f'{FILE}.py')!r})",
         f"open('/proc/{os.getpid()}/environ')",
     ]:
         assert error_of(forked, line).startswith("PermissionError"), line
@@ -359,8 +358,8 @@ def test_a_worker_has_no_network(kind, forked):
 
 def test_a_worker_gets_no_secret_and_holds_no_definition(monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "secret")
-    body = "print(dict(os.environ), [x for x in sys.modules if x.startswith('featurekit.co')])"
-    with Launcher() as launcher:
+    body = "print(dict(os.environ), [x for x in sys.modules if 'course.' in x])"
+    with Launcher(course) as launcher:
         printed = marked(launcher, body).exercises["price_ratio"].findings[0].evidence.printed
     assert "secret" not in printed
     assert printed.endswith("[]")

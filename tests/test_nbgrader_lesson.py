@@ -9,15 +9,14 @@ from click.testing import CliRunner
 from nbgrader.preprocessors import ClearSolutions, Execute
 from nbgrader.utils import determine_grade
 
-from answer_bank import ROOT
-from featurekit import course
+from answer_bank import ROOT, course
 from featurekit.cli import main
+from featurekit.course.pictures import PICTURES
 from featurekit.platforms.nbgrader.calls import PREPARE, call, subject_of
 from featurekit.platforms.nbgrader.lesson import Lesson
 from featurekit.platforms.nbgrader.model_answers import read_model_answers
-from featurekit.reports.pictures import PICTURES
-from featurekit.running.notebooks import code_cells
-from featurekit.running.submission import Source, work_in
+from featurekit.submissions.notebooks import code_cells
+from featurekit.submissions.submission import Source, work_in
 from featurekit.text import LANGUAGES, say
 
 
@@ -30,7 +29,9 @@ def own_jupyter_folders(tmp_path_factory):
 
 
 def lesson(lang, solutions=ROOT / "solutions"):
-    return Lesson(lang, read_model_answers(solutions, lang)).notebook()
+    return Lesson(
+        course, course.language(lang), read_model_answers(course, solutions, lang)
+    ).notebook()
 
 
 def init(folder, *options):
@@ -61,7 +62,7 @@ def test_the_lesson_has_every_exercise_and_picture(lang):
         for cell in notebook.cells
         if (name := subject_of("check", cell.source))
     }
-    assert points == {name: exercise.points for name, exercise in course.exercises().items()}
+    assert points == {name: exercise.points for name, exercise in course.exercises.items()}
     assert {subject_of("show", cell.source) for cell in notebook.cells} == {*PICTURES, None}
     prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert not re.search(r"\bfiles?\b|файл|pytest", prose)
@@ -74,7 +75,7 @@ def test_the_release_is_the_same_without_solutions_and_attempts_nothing(lang):
     released = [ClearSolutions().preprocess(x, {})[0] for x in (with_answers, without)]
     assert released[0] == released[1]
     source = Source("features.ipynb", tuple(code_cells(json.dumps(released[0]))), is_notebook=True)
-    assert work_in(source, tuple(course.exercises())) == ""
+    assert work_in(source, tuple(course.exercises)) == ""
 
 
 def test_init_overwrites_nothing(tmp_path):

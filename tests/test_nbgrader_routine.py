@@ -12,7 +12,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from answer_bank import ROOT, mixed_answers
-from featurekit import batch
+from featurekit.grading import parallel as batch
 from featurekit.platforms.nbgrader import autograding
 from nbgrader_class import (
     add_cell,
@@ -307,7 +307,7 @@ def test_manual_marks_and_comments_survive_a_regrade(term, course):
 
 
 def test_a_grader_fault_is_loud_and_never_a_zero(term, course, monkeypatch):
-    def failing(work, *_):
+    def failing(course, work, *_):
         return [batch.Unmarked(name, "a made-up fault") for name, _ in work]
 
     monkeypatch.setattr(autograding, "mark_many", failing)
@@ -322,7 +322,9 @@ def test_a_failed_rerun_takes_the_earlier_mark_back(term, course, monkeypatch):
     with gradebook(course) as book:
         assert book.find_grade("price_gap", "features", "features", "taras").needs_manual_grade
     monkeypatch.setattr(
-        autograding, "mark_many", lambda work, *_: [batch.Unmarked(x, "made up") for x, _ in work]
+        autograding,
+        "mark_many",
+        lambda course, work, *_: [batch.Unmarked(x, "made up") for x, _ in work],
     )
     autograde(course, exit_code=3)
     assert set(automatic_marks(course)["taras"].values()) == {None}

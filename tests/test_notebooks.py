@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from answer_bank import notebook_of
 from featurekit.cli import main
 from featurekit.platforms.nbgrader.calls import PREPARE, call
-from featurekit.running.notebooks import as_python, code_cells
+from featurekit.submissions.notebooks import as_python, code_cells
 from nbgrader_class import rows_by
 
 GAP = "def price_gap(price, typical):\n    return price - typical"

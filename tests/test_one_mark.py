@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from answer_bank import ROOT
+from answer_bank import EN, ROOT
+from featurekit.courses import default_course
 from featurekit.platforms import gradescope_run
 from featurekit.stubs import stub_files
 from habits import ANYWHERE, IN_SCRIPTS, OTHER_ANSWERS, POINTS, Habit, all_at_once, write_files
@@ -66,7 +67,7 @@ def course(tmp_path_factory):
         featurekit(ROOT, "nbgrader", "init", str(root))
         nbgrader(root, "generate_assignment", "features")
         released = read_notebook(root / "release/features/features.ipynb")
-        stub = {"ex02_ratios.py": stub_files("en")["ex02_ratios.py"]}
+        stub = {"ex02_ratios.py": stub_files(default_course(), EN)["ex02_ratios.py"]}
         for name, (notebook, files) in notebooks(released).items():
             write_files(hand_in(root, name, notebook), files | stub)
         shutil.copytree(root, root.with_name("stock"))

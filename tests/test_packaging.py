@@ -2,7 +2,6 @@
 
 import json
 import re
-import site
 import sys
 import tarfile
 from email import message_from_bytes
@@ -12,10 +11,16 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from answer_bank import ROOT
-from featurekit import course
+from answer_bank import ROOT, course
 from featurekit.platforms.handout import handout_files
-from shipping import files_in, files_with_answers, model_answer, succeed, unzipped
+from shipping import (
+    files_in,
+    files_with_answers,
+    model_answer,
+    succeed,
+    unzipped,
+    wheel_installed_in,
+)
 
 
 @pytest.fixture(scope="module")
@@ -35,13 +40,7 @@ def wheel(dist):
 @pytest.fixture(scope="module")
 def libraries(tmp_path_factory, wheel):
     """The site-packages of a new environment that holds the wheel, and borrows the rest."""
-    venv = tmp_path_factory.mktemp("venv")
-    succeed([sys.executable, "-m", "venv", "--without-pip", venv], venv)
-    pip = [sys.executable, "-m", "pip", "--python", venv]
-    succeed([*pip, "install", "--no-deps", "--no-index", wheel], venv)
-    [folder] = venv.glob("**/site-packages")
-    # The .pth files of a folder that is added this way, and so the editable kit, are not read.
-    (folder / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    [folder] = wheel_installed_in(tmp_path_factory.mktemp("venv"), wheel).glob("**/site-packages")
     return folder
 
 
@@ -64,7 +63,7 @@ def test_neither_the_wheel_nor_the_sdist_holds_an_answer(dist, wheel):
     with tarfile.open(next(dist.glob("*.tar.gz"))) as archive:
         sdist = {member.name: archive.extractfile(member).read() for member in archive}
     for files in (sdist, unzipped(wheel.read_bytes())):
-        assert any(name.endswith("featurekit/marking.py") for name in files)
+        assert any(name.endswith("featurekit/grading/marking.py") for name in files)
         assert not [name for name in files if re.search("(^|/)(solutions|tests|examples)/", name)]
         assert files_with_answers(files) == []
 
@@ -96,7 +95,10 @@ def test_an_editable_install_gives_the_same_handout(wheel, handout):
         files = {**files, **unzipped(files[f"kit/{wheel.name}"]), f"kit/{wheel.name}": b""}
         return {name: x for name, x in files.items() if ".dist-info/" not in name}
 
-    editable, installed = without_metadata(handout_files("en")), without_metadata(handout)
+    editable, installed = (
+        without_metadata(handout_files(course, course.language("en"))),
+        without_metadata(handout),
+    )
     assert [
         name for name in editable | installed if editable.get(name) != installed.get(name)
     ] == []
@@ -104,7 +106,7 @@ def test_an_editable_install_gives_the_same_handout(wheel, handout):
 
 def test_the_installed_kit_grades_a_class(installed, tmp_path):
     (tmp_path / "class/model").mkdir(parents=True)
-    for file in course.FILES:
+    for file in course.files:
         (tmp_path / f"class/model/{file}.py").write_text(model_answer(file), encoding="utf-8")
     installed("grade", "class", "--out", "marks", cwd=tmp_path)
     [result] = (tmp_path / "marks").rglob("result.json")
@@ -117,7 +119,7 @@ def test_the_installed_kit_checks_and_hides_the_course(installed, libraries, tmp
 
     (tmp_path / "ex02_ratios.py").write_text(
         f"{reading('price_ratio', 'phoneboard/table.py')}    return price / typical\n"
-        f"{reading('price_gap', 'featurekit/course/ex02_ratios.py')}    return price - typical\n",
+        f"{reading('price_gap', 'phonecourse/ex02_ratios.py')}    return price - typical\n",
         encoding="utf-8",
     )
     installed("check", "ex02_ratios.py", "--pass-mark", "0", "--json", "result.json", cwd=tmp_path)

@@ -10,22 +10,22 @@ import matplotlib
 import pytest
 from playwright.sync_api import sync_playwright
 
-from answer_bank import ROOT
-from featurekit import course
-from featurekit.checking.engine import NOT_ATTEMPTED, mark_exercise
-from featurekit.checking.results import ExerciseResult, Note, Result
-from featurekit.grading import result_folders
+from answer_bank import EN, LANGUAGES, ROOT, UK, course
+from featurekit.course.pictures import PICTURES
+from featurekit.course.pictures import noise as noise_picture
+from featurekit.engine.judging import NOT_ATTEMPTED, mark_exercise
+from featurekit.engine.results import ExerciseResult, Note, Result
+from featurekit.grading.marks_folder import result_folders
+from featurekit.pictures import draw_picture, draw_pictures
 from featurekit.reports import class_summary
 from featurekit.reports.gradebook import Mark, Row
 from featurekit.reports.pages import class_page, feedback_page
-from featurekit.reports.pictures import PICTURES, draw_picture, draw_pictures
-from featurekit.reports.pictures import noise as noise_picture
-from featurekit.running.guard import Guard
-from featurekit.running.limits import Limits
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
-from featurekit.running.submission import Source, Submission
-from featurekit.text import LANGUAGES, catalogue, say
+from featurekit.submissions.submission import Source, Submission
+from featurekit.text import catalogue, say
+from featurekit.workers.guard import Guard
+from featurekit.workers.limits import Limits
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
 DESKTOP, PHONE = 1200, 340
 MARKUP = "</pre></title><script>document.title='ran'</script><img src=x id=injected>&amp;"
@@ -70,7 +70,7 @@ class Watched(LocalStudent):
 
 
 def marked(student, name="made up"):
-    return Result(name, {x.name: mark_exercise(x, student) for x in course.exercises().values()})
+    return Result(name, {x.name: mark_exercise(x, student) for x in course.exercises.values()})
 
 
 def with_statuses(**statuses):
@@ -91,8 +91,8 @@ def guard():
 @pytest.fixture(scope="module")
 def solved(guard):
     """The pictures of the model answers, by name."""
-    passed = with_statuses(**dict.fromkeys(course.exercises(), "passed"))
-    return {x.name: x for x in draw_pictures(Watched(SOLUTIONS, guard), passed, "en")}
+    passed = with_statuses(**dict.fromkeys(course.exercises, "passed"))
+    return {x.name: x for x in draw_pictures(course, Watched(SOLUTIONS, guard), passed, EN)}
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +105,9 @@ def half_done(guard):
 @pytest.fixture(scope="module")
 def half_done_pages(half_done):
     student, result = half_done
-    return {x: feedback_page(result, x, draw_pictures(student, result, x)) for x in LANGUAGES}
+    return {
+        x: feedback_page(result, x, draw_pictures(course, student, result, x)) for x in LANGUAGES
+    }
 
 
 @pytest.fixture(scope="module")
@@ -145,15 +147,15 @@ def visit(browser, tmp_path):
     context.close()
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
 def test_feedback_shows_the_score_and_each_finding_with_its_proof(
     visit, half_done, half_done_pages, lang
 ):
     _, result = half_done
     page = visit(half_done_pages[lang])
-    assert page.get_attribute("html", "lang") == lang
+    assert page.get_attribute("html", "lang") == str(lang)
     assert page.inner_text(".score") == f"{result.score}/100"
-    assert page.locator(".exercise").count() == len(course.exercises())
+    assert page.locator(".exercise").count() == len(course.exercises)
 
     card = page.locator(".failure:has(#typical_price)")
     finding = result.exercises["typical_price"].findings[0]
@@ -166,14 +168,14 @@ def test_feedback_shows_the_score_and_each_finding_with_its_proof(
     assert page.locator(".traceback", has_text="SyntaxError").count() == 1
     assert page.locator("#to-fix #price_deviation").count() == 0
     assert say("status.todo", lang) in page.inner_text("#price_deviation")
-    assert f"MI 0.336 {say('source.lecture', lang)} 0.336" in page.inner_text("#price_ratio")
+    assert f"MI 0.336 {say('source.default', lang)} 0.336" in page.inner_text("#price_ratio")
     assert page.locator("header code").last.inner_text() == "featurekit hint correlation"
 
     page.click(".strip a[href='#price_gap']")
     assert page.inner_text(":target") == "price_gap"
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
 def test_student_text_stays_text_and_unsolved_work_leaves_placeholders(
     visit, half_done_pages, lang
 ):
@@ -194,8 +196,8 @@ def test_student_text_stays_text_and_unsolved_work_leaves_placeholders(
 
 
 def test_a_solved_course_has_every_picture(visit, half_done, solved):
-    page = visit(feedback_page(half_done[1], "en", list(solved.values())))
-    assert tuple(solved) == PICTURES
+    page = visit(feedback_page(half_done[1], EN, list(solved.values())))
+    assert tuple(solved) == tuple(PICTURES)
     assert page.locator(".fk-placeholder, .fk-failing").count() == 0
     images = [page.locator(f"#picture-{name} img").count() for name in PICTURES]
     assert images == [2, 2, 2, 1, 3, 5]
@@ -215,14 +217,14 @@ def test_the_model_answers_draw_the_lectures_numbers(solved):
         assert float(found[key].expected) == lecture
         assert float(found[key].yours) == pytest.approx(lecture, abs=0.005)
     mirrored = found["leave-one-out", "Mirrored regions"].yours
-    assert all(f" {mirrored} " in say("picture.codes.lecture", lang) for lang in LANGUAGES)
+    assert all(f" {mirrored} " in say("picture.codes.caption", lang) for lang in LANGUAGES)
     assert float(found["gain", "average precision"].yours) > 0.9
     # The four collectibles.
-    assert [x.hidden_rows for name in PICTURES[:2] for x in solved[name].panels] == [4] * 4
+    assert [x.hidden_rows for name in list(PICTURES)[:2] for x in solved[name].panels] == [4] * 4
 
 
 def test_a_picture_is_drawn_from_the_students_own_result(half_done, solved):
-    picture = draw_picture("corridor", half_done[0], "en")
+    picture = draw_picture(course, "corridor", half_done[0], EN)
     assert picture.panels[0].image != solved["corridor"].panels[0].image
     assert readings(picture)["typical", "Beta 12, 2022"].yours == "6811"
     assert picture.panels[0].failing
@@ -230,27 +232,27 @@ def test_a_picture_is_drawn_from_the_students_own_result(half_done, solved):
 
 def test_a_lone_picture_suits_a_notebook(visit, half_done):
     with matplotlib.rc_context({"text.usetex": True, "font.size": 31}):
-        picture = draw_picture("humps", half_done[0], "uk")
+        picture = draw_picture(course, "humps", half_done[0], UK)
         assert matplotlib.rcParams["font.size"] == 31
     page = visit(f'<!doctype html><meta charset="utf-8">{picture._repr_html_()}')
     assert page.locator("figure img").count() == 1
-    assert page.inner_text("figcaption h3") == say("picture.humps.title", "uk")
+    assert page.inner_text("figcaption h3") == say("picture.humps.title", UK)
     assert len(repr(picture)) < 80
     with pytest.raises(ValueError, match="humps, corridor"):
-        draw_picture("hump", half_done[0], "en")
+        draw_picture(course, "hump", half_done[0], EN)
 
 
 def test_what_is_not_attempted_or_hung_is_not_called_again(guard):
     student = Watched(SOLUTIONS, guard)
     result = with_statuses(price_ratio="timeout", price_deviation="todo", noise_bar="timeout")
-    assert not any(picture.is_drawn for picture in draw_pictures(student, result, "en"))
+    assert not any(picture.is_drawn for picture in draw_pictures(course, student, result, EN))
     assert student.calls == []
 
 
 def test_a_slow_noise_bar_is_not_asked_for_more(guard, monkeypatch):
     monkeypatch.setattr(noise_picture, "MAX_SECONDS", 0)
     student = Watched(SOLUTIONS, guard)
-    picture = draw_picture("noise", student, "en")
+    picture = draw_picture(course, "noise", student, EN)
     assert picture.is_drawn and len(student.calls) < len(noise_picture.TRIALS)
     assert readings(picture)["noise", "200 features"].yours == "—"
 
@@ -277,17 +279,19 @@ def build_features(train, test):
 """
     names = ["typical_price", "price_ratio", "naive_encode", "cyclic", "noise_bar"]
     result = with_statuses(**dict.fromkeys([*names, "build_features"], "wrong"))
-    pictures = draw_pictures(Watched(dict.fromkeys(course.FILES, code), guard), result, "en")
+    pictures = draw_pictures(course, Watched(dict.fromkeys(course.files, code), guard), result, EN)
     assert all(picture.is_drawn and "<img" in picture._repr_html_() for picture in pictures)
     assert bool(pictures[-1].panels[-1].image) == ("np." not in values)
 
 
 def test_pages_without_pictures_need_no_matplotlib(half_done):
-    assert 'id="pictures"' not in feedback_page(half_done[1], "en")
+    assert 'id="pictures"' not in feedback_page(half_done[1], EN)
     code = """
 import sys
 from featurekit.reports.pages import Result, class_page, feedback_page
-assert feedback_page(Result("made up", {}), "en") and class_page([], "en")
+from featurekit.courses import default_course
+EN = default_course().language()
+assert feedback_page(Result("made up", {}), EN) and class_page(default_course(), [], EN)
 assert "matplotlib" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)
@@ -295,7 +299,7 @@ assert "matplotlib" not in sys.modules
 
 def row_of(student, folder="", **marks):
     """Full marks, but for the exercises given."""
-    full = {name: Mark("passed", x.points, ()) for name, x in course.exercises().items()}
+    full = {name: Mark("passed", x.points, ()) for name, x in course.exercises.items()}
     return Row(student, folder or student, full | marks)
 
 
@@ -303,7 +307,7 @@ def wrong(*findings, status="wrong"):
     return Mark(status, 0, findings)
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
 def test_the_class_page(visit, tmp_path, half_done, lang):
     names = ["Олена Д'яченко", "a#b %41 & c?", MARKUP, LONG, "javascript:alert(1)"]
     folders = result_folders(names)
@@ -312,14 +316,16 @@ def test_the_class_page(visit, tmp_path, half_done, lang):
         {"typical_price": wrong("mean-for-median", "figure-missed")},
         {"typical_price": wrong("mean-for-median"), "price_gap": wrong("changed-argument")},
         {"cyclic": wrong("timeout", status="timeout"), "price_table": wrong("mean-for-median")},
-        dict.fromkeys(course.exercises(), wrong("file-missing", status="todo")),
+        dict.fromkeys(course.exercises, wrong("file-missing", status="todo")),
     ]
     rows = [row_of(name, folders[name], **own) for name, own in zip(names, marks)]
     for row in rows:
         (tmp_path / row.folder).mkdir()
         html = feedback_page(replace(half_done[1], student=row.student), lang)
         (tmp_path / row.folder / "feedback.html").write_text(html, encoding="utf-8")
-    page = visit(class_page([*rows, Row("unmarked", "unmarked", fault=MARKUP + LONG)], lang))
+    page = visit(
+        class_page(course, [*rows, Row("unmarked", "unmarked", fault=MARKUP + LONG)], lang)
+    )
 
     assert page.locator(".band b").all_inner_texts() == ["1", *[""] * 8, "4"]
     assert page.locator(".rate:has(code:text-is('typical_price')) > span").inner_text() == "40%"
@@ -341,21 +347,21 @@ def test_the_class_page(visit, tmp_path, half_done, lang):
 
 def test_a_large_class_names_everyone_who_made_a_mistake(visit):
     rows = [row_of(f"student {n}", cyclic=wrong("half-turn")) for n in range(1000)]
-    page = visit(class_page(rows, "en"))
+    page = visit(class_page(course, rows, EN))
     assert page.locator(".mistake a").count() == page.locator("#students a").count() == 1000
 
 
 def test_a_class_with_no_mark_at_all():
-    page = class_page([Row("made up", "made up", fault="failed")], "en")
+    page = class_page(course, [Row("made up", "made up", fault="failed")], EN)
     assert "no mark" in page and 'id="marks"' not in page
 
 
 def test_unnamed_mistakes_are_not_pooled_across_exercises():
     row = row_of("made up", cyclic=wrong("unexplained"), is_night=wrong("unexplained"))
-    assert len(class_summary.commonest_mistakes([row], "en")) == 2
+    assert len(class_summary.commonest_mistakes([row], EN)) == 2
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
 def test_every_mistake_reads_well_without_one_students_details(lang):
     only_in_notebooks = ("cell-not-run", "name-reused")
     never_listed = {*NOT_ATTEMPTED, *only_in_notebooks, "figure-missed"}

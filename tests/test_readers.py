@@ -13,15 +13,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from answer_bank import notebook_of
-from featurekit.marking import layout
+from answer_bank import course, notebook_of
 from featurekit.platforms.lms.roster import read_roster
 from featurekit.platforms.lms.sheet import BadRoster, read_sheet
-from featurekit.running import archives
-from featurekit.running.files import File
-from featurekit.running.finding import find_work, find_work_at
-from featurekit.running.notebooks import as_python, without_magics
-from featurekit.running.workspace import write_copy
+from featurekit.submissions import archives
+from featurekit.submissions.files import File
+from featurekit.submissions.finding import find_work, find_work_at
+from featurekit.submissions.notebooks import as_python, without_magics
+from featurekit.submissions.workspace import write_copy
 
 NAME = "ex02_ratios.py"
 RIGHT = "def price_ratio(price, typical):\n    return price / typical\n"
@@ -47,7 +46,7 @@ def found_in(files):
         File(PurePosixPath(name), len(content), lambda content=content: io.BytesIO(content))
         for name, content in files.items()
     ]
-    return find_work(listed, layout())
+    return find_work(listed, course.layout)
 
 
 def notes_of(work):
@@ -187,7 +186,7 @@ def test_inner_zips_past_the_allowance_are_refused_unread():
 def test_inner_zips_within_it_are_not_held_in_memory():
     padded = zipped({"zeros": bytes(60 * 2**20)}, zipfile.ZIP_STORED)
     outer = zipped({NAME: RIGHT, "data.zip": padded})
-    layout()
+    assert course.layout
     tracemalloc.start()
     work = found_in({"a.zip": outer})
     peak = tracemalloc.get_traced_memory()[1]
@@ -229,7 +228,7 @@ def test_work_past_a_limit_is_refused(name):
 def test_an_empty_folder_is_copied(tmp_path, pack):
     (tmp_path / "work/plots").mkdir(parents=True)
     (tmp_path / "work" / NAME).write_text(RIGHT)
-    write_copy(find_work_at(pack(tmp_path / "work"), layout()).files, tmp_path / "copy")
+    write_copy(find_work_at(pack(tmp_path / "work"), course.layout).files, tmp_path / "copy")
     assert [list(x.iterdir()) for x in (tmp_path / "copy").rglob("plots")] == [[]]
 
 
@@ -249,5 +248,5 @@ def test_an_unreadable_folder_is_named_with_the_cause(tmp_path, monkeypatch):
         return scandir(path)
 
     monkeypatch.setattr(os, "scandir", refusing)
-    (note,) = find_work_at(tmp_path, layout()).notes
+    (note,) = find_work_at(tmp_path, course.layout).notes
     assert note.say("en") == "locked could not be read: Permission denied"

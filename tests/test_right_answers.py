@@ -2,8 +2,7 @@ from collections import Counter
 
 import pytest
 
-from answer_bank import answers, mark
-from featurekit import course
+from answer_bank import answers, course, mark
 
 
 @pytest.mark.parametrize("answer", answers("right"), ids=str)
@@ -20,5 +19,5 @@ def test_fresh_cases_fail_no_right_answer(seed, guard):
 
 def test_every_exercise_has_answers_in_several_styles():
     counts = Counter(answer.exercise for answer in answers("right"))
-    for name, exercise in course.exercises().items():
+    for name, exercise in course.exercises.items():
         assert counts[name] >= (6 if exercise.points == 8 else 3), name

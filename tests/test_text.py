@@ -12,18 +12,31 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from featurekit import course, text
+from answer_bank import course
+from featurekit import text
 from featurekit.stubs import stub_files
-from featurekit.text import LANGUAGES, catalogue, hints, say, worked_examples
+from featurekit.text import LANGUAGES, read_texts
 
 SOLUTIONS = Path(__file__).parents[1] / "solutions"
-TEXT = Path(text.__file__).parent
-EXERCISES = course.exercises()
+TEXTS = Path(text.__file__).parent, course.folder / "text"
+EXERCISES = course.exercises
 TRANSLATIONS = [lang for lang in LANGUAGES if lang != "en"]
 DOCSTRING_WIDTH = 88
 
 every_language = pytest.mark.parametrize("lang", LANGUAGES)
 every_translation = pytest.mark.parametrize("lang", TRANSLATIONS)
+
+
+def catalogue(lang):
+    return course.language(lang).texts
+
+
+def say(key, lang):
+    return text.say(key, course.language(lang))
+
+
+def hints(name, lang):
+    return text.hints(name, course.language(lang))
 
 
 def joined(entry):
@@ -48,21 +61,23 @@ def docstring_texts(lang):
     }
 
 
-def keys_by_file(lang):
-    return {path.name: set(text._read(path)) for path in (TEXT / lang).glob("*.toml")}
+def keys_by_file(lang, folder):
+    return {path.name: set(read_texts([path])) for path in (folder / lang).glob("*.toml")}
 
 
 @every_translation
-def test_a_translation_has_the_same_files_and_keys(lang):
-    english, other = keys_by_file("en"), keys_by_file(lang)
+@pytest.mark.parametrize("folder", TEXTS, ids=["engine", "lecture"])
+def test_a_translation_has_the_same_files_and_keys(lang, folder):
+    english, other = keys_by_file("en", folder), keys_by_file(lang, folder)
     assert other.keys() == english.keys()
     unmatched = {(file, key) for file in english for key in english[file] ^ other[file]}
     assert unmatched == set()
 
 
 @every_language
-def test_no_file_overwrites_a_key_of_another(lang):
-    keys = [key for keys in keys_by_file(lang).values() for key in keys]
+@pytest.mark.parametrize("folder", TEXTS, ids=["engine", "lecture"])
+def test_no_file_overwrites_a_key_of_another(lang, folder):
+    keys = [key for keys in keys_by_file(lang, folder).values() for key in keys]
     assert [key for key in catalogue(lang) if keys.count(key) > 1] == []
 
 
@@ -104,7 +119,7 @@ def test_every_known_mistake_has_a_wording(lang):
     unworded = [
         (name, mistake)
         for name, exercise in EXERCISES.items()
-        for mistake in [*exercise.mistakes, *(exercise.small_leak or ())[:1]]
+        for mistake in [*exercise.mistakes, *(exercise.minor_leak or ())[:1]]
         if not (texts.get(f"mistake.{name}.{mistake}") or texts.get(f"finding.{mistake}"))
     ]
     assert unworded == []
@@ -162,8 +177,11 @@ def without_docstrings(source):
 
 @every_translation
 def test_translated_stubs_differ_from_the_english_only_in_docstrings(lang):
-    english, translated = stub_files("en"), stub_files(lang)
-    assert list(translated) == list(english) == [f"{file}.py" for file in course.FILES]
+    english, translated = (
+        stub_files(course, course.language("en")),
+        stub_files(course, course.language(lang)),
+    )
+    assert list(translated) == list(english) == [f"{file}.py" for file in course.files]
     for name, source in translated.items():
         compile(source, name, "exec")
         assert source != english[name]
@@ -172,7 +190,7 @@ def test_translated_stubs_differ_from_the_english_only_in_docstrings(lang):
 
 @every_language
 def test_a_stub_gives_its_command_on_a_line_of_its_own(lang):
-    for name, source in stub_files(lang).items():
+    for name, source in stub_files(course, course.language(lang)).items():
         assert f"    pytest exercises/{name}" in source.splitlines()
 
 
@@ -180,9 +198,9 @@ def test_a_stub_gives_its_command_on_a_line_of_its_own(lang):
 def solutions():
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(SOLUTIONS)
-        modules = {file: importlib.import_module(file) for file in course.FILES}
+        modules = {file: importlib.import_module(file) for file in course.files}
     # Other tests load students' files of the same names.
-    for file in course.FILES:
+    for file in course.files:
         del sys.modules[file]
     return modules
 
@@ -191,7 +209,9 @@ def solutions():
 def test_the_worked_example_passes_on_the_model_answer(name, solutions):
     # Only what a stub defines and imports, so that the example runs in the student's file too.
     names = {"np": np, "pd": pd, name: getattr(solutions[EXERCISES[name].file], name)}
-    example = doctest.DocTestParser().get_doctest(worked_examples()[name], names, name, None, 0)
+    example = doctest.DocTestParser().get_doctest(
+        say(f"example.{name}", "en"), names, name, None, 0
+    )
     report = []
     outcome = doctest.DocTestRunner(verbose=False).run(example, out=report.append)
     assert outcome.failed == 0, "".join(report)

@@ -9,11 +9,11 @@ import zipfile
 import psutil
 import pytest
 
-from answer_bank import ROOT, Answer, mark
-from featurekit.marking import mark_submission
-from featurekit.running.launching import Launcher
-from featurekit.running.limits import Limits
-from featurekit.running.surroundings import steady
+from answer_bank import ROOT, Answer, course, mark
+from featurekit.grading.marking import mark_submission
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Limits
+from featurekit.workers.surroundings import repeatable
 from habits import Habit, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "win32", reason="runs on Windows")
@@ -35,10 +35,10 @@ def test_the_model_answers_score_100(run):
 def test_the_judge_watches_the_process_that_does_the_work(monkeypatch):
     code = "import os\ndef price_ratio(price, typical): print(os.getpid())"
     work, workers = Answer("ex02_ratios", "price_ratio", "", code).submission, []
-    with Launcher() as launcher:
+    with Launcher(course) as launcher:
         launch = launcher.launch
         monkeypatch.setattr(launcher, "launch", lambda x: workers.append(launch(x)) or workers[-1])
-        result = mark_submission("", work, launcher, Limits(), files=["ex02_ratios"])
+        result = mark_submission(course, "", work, launcher, Limits(), files=["ex02_ratios"])
     assert result.exercises["price_ratio"].findings[0].evidence.printed == str(workers[0].pid)
 
 
@@ -80,7 +80,7 @@ def test_a_sleep_is_stopped_under_pytest(run, tmp_path):
 
 def test_local_time_costs_what_it_costs_on_linux(guard):
     code = "def epoch_seconds(published): return [x.to_pydatetime().timestamp() for x in published]"
-    with steady(0, "EET-2EEST"):
+    with repeatable(0, "EET-2EEST"):
         assert time.localtime(0).tm_hour == 2
         assert mark(Answer("ex04_time", "epoch_seconds", "", code), guard).score == 1
 

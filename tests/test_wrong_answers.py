@@ -1,8 +1,7 @@
 import pytest
 
-from answer_bank import answers, broken_rule, mark
+from answer_bank import LANGUAGES, answers, broken_rule, mark
 from featurekit.reports.terminal import failure_text
-from featurekit.text import LANGUAGES
 
 
 @pytest.mark.parametrize("answer", answers("wrong"), ids=str)

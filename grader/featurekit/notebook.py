@@ -1,9 +1,12 @@
 """What the course's notebook calls. It needs no nbgrader, and loads the grader only when used."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from featurekit.text import hints, say
+from featurekit.courses import course_for, language_for
+from featurekit.submissions.names import PACKAGE
+from featurekit.text import HINT_LEVELS, hints, say
 
 if TYPE_CHECKING:
     from featurekit.platforms.nbgrader.kernel import Kernel
@@ -25,19 +28,23 @@ def prepare() -> None:
         kernel.prepare()
 
 
-def check(exercise: str, lang: str = "en") -> None:
+def check(exercise: str, lang: str | None = None) -> None:
     """Mark one exercise, and show its points and what to fix."""
     if kernel := _kernel():
-        kernel.check(exercise, lang)
+        kernel.check(exercise, kernel.course.language(lang))
 
 
-def show(picture: str, lang: str = "en") -> None:
-    """Draw one of the lecture's pictures from the functions in this notebook."""
+def show(picture: str, lang: str | None = None) -> None:
+    """Draw one of the course's pictures from the functions in this notebook."""
     if kernel := _kernel():
-        kernel.show(picture, lang)
+        kernel.show(picture, kernel.course.language(lang))
 
 
-def hint(exercise: str, level: int = 1, lang: str = "en") -> None:
+def hint(exercise: str, level: int = 1, lang: str | None = None) -> None:
     """Print the hints up to this level: the idea, the tool, the trap."""
-    for name, text in zip(("idea", "tool", "trap")[:level], hints(exercise, lang)):
-        print(f"{say(f'hint.{name}', lang)}: {text}\n")
+    # The grader runs these cells too, and hides the course from them.
+    if sys._getframe(1).f_globals.get("__package__") == PACKAGE:
+        return
+    language = language_for(course_for(Path.cwd(), trusted=True), Path.cwd(), lang)
+    for name, text in zip(HINT_LEVELS[:level], hints(exercise, language)):
+        print(f"{say(f'hint.{name}', language)}: {text}\n")

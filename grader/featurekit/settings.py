@@ -1,29 +1,39 @@
-"""A handout's settings: `featurekit.toml`, in the work's folder or one above it."""
+"""`featurekit.toml`, in the work's folder or one above it."""
 
 import tomllib
+from dataclasses import dataclass
 from pathlib import Path
 
 from featurekit.text import LANGUAGES
 
 SETTINGS_FILE = "featurekit.toml"
+COURSE_FILE = "course.toml"
+DEFAULT_PACKAGE = "phonecourse"
+"""The installed course that is used when none is chosen."""
 
 
 class BadSettings(Exception):
     pass
 
 
-def settings_file_for(path: Path) -> Path | None:
+@dataclass(frozen=True)
+class Settings:
+    folder: Path | None = None
+    lang: str | None = None
+    course: str | None = None
+    """A path from `folder`."""
+
+
+def settings_for(path: Path) -> Settings:
     files = (folder / SETTINGS_FILE for folder in (path.resolve(), *path.resolve().parents))
-    return next(filter(Path.is_file, files), None)
-
-
-def language_for(path: Path, chosen: str | None = None) -> str:
-    if chosen or not (file := settings_file_for(path)):
-        return chosen or "en"
+    if not (file := next(filter(Path.is_file, files), None)):
+        return Settings()
     try:
-        lang = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("lang", "en")
+        table = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise BadSettings(f"{file}: {error}") from error
-    if lang not in LANGUAGES:
+    if table.get("lang") not in (None, *LANGUAGES):
         raise BadSettings(f"{file}: lang must be one of {', '.join(LANGUAGES)}")
-    return str(lang)
+    if not isinstance(table.get("course", ""), str):
+        raise BadSettings(f'{file}: course must be a folder in quotes, as in course = "birds"')
+    return Settings(file.parent, table.get("lang"), table.get("course"))

@@ -6,15 +6,15 @@
 import ast
 import sys
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 
-from featurekit import course
-from featurekit.checking.exercise import Exercise
-from featurekit.running.submission import is_stub, parse
-from featurekit.text import say, worked_examples
+from featurekit.courses import Course, course_for
+from featurekit.engine.exercise import Exercise
+from featurekit.submissions.submission import is_stub, parse
+from featurekit.text import Lang, say, say_if_any
 
 LINE_LENGTH = 100
-IMPORTS = "import numpy as np\nimport pandas as pd\n"
 CLASS_IMPORTS = "from sklearn.base import BaseEstimator, TransformerMixin\n"
 STUB_BODY = "raise NotImplementedError"
 
@@ -34,16 +34,28 @@ def _header(signature: str, room: int = LINE_LENGTH) -> str:
     return f"def {name}(\n{_indented(wrapped)}){returns}:"
 
 
-def docstring(exercise: Exercise, lang: str) -> str:
-    parts = [
-        say(f"exercise.{exercise.name}.statement", lang),
-        f"{say('stub.example', lang)}\n{_indented(worked_examples()[exercise.name])}",
-        say("stub.points", lang, points=exercise.points),
-    ]
-    return '"""' + "\n\n".join(parts) + '\n"""'
+def _quoted(parts: list[str]) -> str:
+    text = "\n\n".join(filter(None, parts)).replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
+    return f'"""{text}\n"""'
 
 
-def stub(exercise: Exercise, lang: str) -> str:
+def docstring(exercise: Exercise, lang: Lang) -> str:
+    example = say_if_any(f"example.{exercise.name}", lang)
+    return _quoted(
+        [
+            say(f"exercise.{exercise.name}.statement", lang),
+            example and f"{say('stub.example', lang)}\n{_indented(example)}",
+            say("stub.points", lang, points=exercise.points),
+        ]
+    )
+
+
+def imports_for(course: Course, exercises: Sequence[Exercise]) -> str:
+    has_class = any(exercise.methods for exercise in exercises)
+    return f"{course.manifest.imports.strip()}\n{CLASS_IMPORTS * has_class}"
+
+
+def stub(exercise: Exercise, lang: Lang) -> str:
     """One exercise's definition, without the imports that it needs."""
     if not exercise.methods:
         body = f"{docstring(exercise, lang)}\n{STUB_BODY}"
@@ -59,23 +71,22 @@ def stub(exercise: Exercise, lang: str) -> str:
     return f"class {exercise.name}(TransformerMixin, BaseEstimator):\n{body}\n"
 
 
-def stub_file(file: str, lang: str) -> str:
+def stub_file(course: Course, file: str, lang: Lang) -> str:
     exercises = course.exercises_in(file)
-    takes_a_board = any(exercise.reads for exercise in exercises)
+    columns = any(exercise.reads for exercise in exercises) and say_if_any("rules.columns", lang)
     parts = [
-        say(f"file.{file}.title", lang) + ".",
-        say(f"file.{file}.intro", lang),
+        say(f"file.{file}.title", lang).rstrip(".") + ".",
+        say_if_any(f"file.{file}.intro", lang),
         say("stub.how", lang, file=file).replace(": pytest", ":\n    pytest"),
         f"{say('stub.rules', lang)}\n{say('rules.common', lang)}",
-        *([f"{say('stub.board', lang)}\n{say('rules.board', lang)}"] if takes_a_board else []),
+        f"{say('stub.columns', lang)}\n{columns}" if columns else "",
     ]
-    imports = IMPORTS + (CLASS_IMPORTS if any(x.methods for x in exercises) else "")
-    top = '"""' + "\n\n".join(parts) + f'\n"""\n\n{imports}'
+    top = f"{_quoted(parts)}\n\n{imports_for(course, exercises)}"
     return "\n\n".join([top, *(stub(exercise, lang) for exercise in exercises)])
 
 
-def stub_files(lang: str) -> dict[str, str]:
-    return {f"{file}.py": stub_file(file, lang) for file in course.FILES}
+def stub_files(course: Course, lang: Lang) -> dict[str, str]:
+    return {f"{file}.py": stub_file(course, file, lang) for file in course.files}
 
 
 def _holds_work(path: Path) -> bool:
@@ -87,7 +98,9 @@ def _holds_work(path: Path) -> bool:
 
 
 if __name__ == "__main__":
-    stubs = {Path(sys.argv[1], name): code for name, code in stub_files("en").items()}
+    chosen = course_for(Path.cwd())
+    written = stub_files(chosen, chosen.language())
+    stubs = {Path(sys.argv[1], name): code for name, code in written.items()}
     if solved := [str(path) for path in stubs if _holds_work(path)]:
         sys.exit(f"Nothing was written, since these hold someone's work: {', '.join(solved)}")
     for path, code in stubs.items():

@@ -69,7 +69,7 @@ def moved_rows(before: Features, after: Features, must_exist: bool = False) -> d
     return moved
 
 
-def _numbers(column: pd.Series, texts: dict[float, str]) -> Floats:
+def numbers_in(column: pd.Series, texts: dict[float, str]) -> Floats:
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
         numbered = pd.api.types.is_numeric_dtype(column.cat.categories)
         column = column.astype(float) if numbered else column.cat.codes.where(column.notna())
@@ -151,7 +151,7 @@ def read_features(result: Any, given: pd.DataFrame, names: Any = None) -> Featur
     if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in table.dtypes):
         columns = [row.copy() for row in table.to_numpy(np.float64).T]
     else:
-        columns = [_numbers(column, texts) for _, column in table.items()]
+        columns = [numbers_in(column, texts) for _, column in table.items()]
     features = Features(dict(zip(distinct_names(names), columns)), rows, texts)
     order = None
     if isinstance(result, pd.DataFrame | pd.Series):

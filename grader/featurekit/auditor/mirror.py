@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from featurekit.auditor.features import Flags, Positions, Refused, movement
+from featurekit.auditor.features import Flags, Floats, Positions, Refused, movement
 from featurekit.auditor.own_label import flip
 from featurekit.auditor.relabelling import FEWEST_HIGH, Relabelling, with_rows
 
@@ -100,7 +100,7 @@ def _reads(labelling: Relabelling, column: str, family: Positions, flags: Flags)
 
 
 def backgrounds(labelling: Relabelling) -> Iterator[Flags]:
-    """A mean mirrors at any share of high labels; "another fraud" only where there is one."""
+    """A mean mirrors at any share of high labels; "another positive" only where there is one."""
     flags = labelling.draw(0.5)
     for family in labelling.families:
         flags[family] = labelling.rng.permutation(len(family)) % 2
@@ -126,17 +126,22 @@ def sorts_small_families(labelling: Relabelling, column: str, draws: Iterable[Fl
     return bool(ways) and bool(abs(np.mean(ways)) > 0.8)
 
 
+def _reaches_all_alike(moves: Floats, place: int) -> bool:
+    """Repeated folds let a label reach every twin too, but each by another amount."""
+    gaps = np.delete(moves - moves[place], place)
+    return bool(np.ptp(gaps) < 1e-6 * abs(gaps).min())
+
+
 def twins_read_each_other(labelling: Relabelling, column: str, flags: Flags) -> bool:
     """Whether every twin's label reaches each of its twins, and not itself: no two share a fold."""
     members = np.array(labelling.families)
     for place in range(members.shape[1] - 1):
         raised = labelling(with_rows(flags, members[:, place], True))[column]
         moves = movement(labelling(flags)[column], raised)
-        gaps = [movement(moves[members[:, place]], moves[x]) for x in members.T[place + 1 :]]
         # One family's labels may reach another's rows, so doubts are settled by a single flip.
-        doubts = members[(np.array(gaps) == 0).any(axis=0)]
+        doubts = [family for family in members if not _reaches_all_alike(moves[family], place)]
         for family in [members[0], *doubts]:
-            own = flip(labelling, column, int(family[place]), flags)
-            if not (abs(own.moves[family[place + 1 :]]) > 10 * abs(own.own)).all():
+            own = flip(labelling, column, int(family[place]), flags).moves[family]
+            if not _reaches_all_alike(own, place) or abs(own[place]) > 0.1 * abs(own).max():
                 return False
     return True

@@ -16,7 +16,7 @@ from featurekit.auditor.features import Features, Flags, Positions, Refused, mov
 from featurekit.auditor.report import before_and_after
 from featurekit.auditor.subject import Subject
 from featurekit.auditor.twins import TwinTable, identifiers, mixed
-from featurekit.checking.results import Evidence
+from featurekit.engine.results import Evidence
 
 PAIRS = 24
 FEWEST_HIGH = 6

@@ -7,10 +7,10 @@ from typing import Any, Literal
 import pandas as pd
 
 from featurekit.auditor.features import Features
-from featurekit.checking.evidence import grid
-from featurekit.checking.results import Evidence
-from featurekit.checking.shapes import Shown
-from featurekit.text import say
+from featurekit.engine.evidence import grid
+from featurekit.engine.results import Evidence
+from featurekit.engine.shapes import Shown
+from featurekit.text import Lang, say
 
 Verdict = Literal["clean", "leaks", "inconclusive"]
 LEAKS = (
@@ -37,15 +37,15 @@ class AuditFinding:
     params: dict[str, str] = field(default_factory=dict)
     evidence: Evidence = field(default_factory=Evidence)
 
-    def say(self, lang: str) -> str:
+    def say(self, lang: Lang) -> str:
         key = f"unchecked.{self.change}" if self.id == UNCHECKED else f"finding.{self.id}"
         return say(f"audit.{key}", lang, column=self.column, **self.params)
 
-    def say_proof(self, lang: str) -> str:
+    def say_proof(self, lang: Lang) -> str:
         proved = self.change and self.id != UNCHECKED
         return say(f"audit.change.{self.change}", lang, **self.params) if proved else ""
 
-    def say_cure(self, lang: str) -> str:
+    def say_cure(self, lang: Lang) -> str:
         return say(f"audit.cure.{self.id}", lang) if self.id in LEAKS else ""
 
     @property
@@ -109,6 +109,6 @@ class Report:
         return "inconclusive" if any(note.id == UNCHECKED for note in self.notes) else "clean"
 
     def __str__(self) -> str:
-        from featurekit.reports.audit import audit_text
+        from featurekit.auditor.rendering import audit_text
 
         return audit_text(self, "en")

@@ -23,7 +23,7 @@ DECISIVE, SUGGESTIVE = 7.0, 3.0
 
 
 class Screen:
-    """Labels at two shares of high ones: a flag such as "any fraud" is always on at a half."""
+    """Labels at two shares of high ones: a flag such as "any positive" is always on at a half."""
 
     def __init__(self, labelling: Relabelling) -> None:
         self.labelling = labelling

@@ -1,5 +1,6 @@
 """The `featurekit` command. Each module imports pandas only once its command runs."""
 
+import contextlib
 import errno
 import io
 import os
@@ -11,16 +12,17 @@ import click
 
 from featurekit import __version__
 from featurekit.cli.audit import audit
-from featurekit.cli.board import board
 from featurekit.cli.check import check
+from featurekit.cli.course import course
 from featurekit.cli.grade import grade
 from featurekit.cli.handout import gradescope, handout
 from featurekit.cli.hint import hint
 from featurekit.cli.nbgrader import nbgrader
 from featurekit.cli.options import GRADER_FAULT
-from featurekit.running.launching import ONE_THREAD
+from featurekit.courses import BadCourse, default_course
 from featurekit.settings import BadSettings
 from featurekit.text import LANGUAGES, say
+from featurekit.workers.launching import ONE_THREAD
 
 
 class _Commands(click.Group):
@@ -46,13 +48,19 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[check, hint, board, grade, handout, gradescope, nbgrader, audit]
+    cls=_Commands, commands=[check, hint, grade, handout, gradescope, nbgrader, audit, course]
 )
 @click.version_option(__version__)
 def main() -> None:
-    """Exercises on feature engineering and target leakage, their grader, and a leak auditor."""
+    """Auto-graded exercises on tables, their grader, and a leak auditor."""
     os.environ.update(ONE_THREAD)
     for stream in (sys.stdout, sys.stderr):
         # On Windows a pipe would otherwise get a code page without Cyrillic.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+# A handout of another course has the engine alone.
+with contextlib.suppress(BadCourse):
+    for command in default_course().module("commands").COMMANDS:
+        main.add_command(command)

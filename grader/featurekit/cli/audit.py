@@ -11,7 +11,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn
 
 from featurekit.cli.options import OUTPUT_FILE, console, lang_option
 from featurekit.reports.saving import save
-from featurekit.settings import language_for
+from featurekit.settings import settings_for
 from featurekit.text import say
 
 EXIT_CODES = {"clean": 0, "leaks": 1, "inconclusive": 4}
@@ -79,14 +79,18 @@ def audit(
     """
     from featurekit.auditor.auditing import audit_pipeline
     from featurekit.auditor.pipelines import BadCall
+    from featurekit.auditor.rendering import audit_json, audit_page, audit_text
     from featurekit.auditor.table_files import read_table, with_dates
-    from featurekit.reports.audit import audit_json, audit_page, audit_text
 
     inputs = [table, Path(pipeline.rpartition(":")[0])]
     for output in filter(None, [json_file, html]):
         if output.exists() and any(x.is_file() and output.samefile(x) for x in inputs):
             raise click.UsageError(f"{output} is an input, and would be written over")
-    language, code, screen = language_for(Path.cwd(), lang), _load(pipeline), console(stderr=True)
+    language, code, screen = (
+        lang or settings_for(Path.cwd()).lang or "en",
+        _load(pipeline),
+        console(stderr=True),
+    )
     columns = SpinnerColumn(), TextColumn("{task.description}: {task.completed}")
     with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
         task, stages = bar.add_task("", total=None), set()

@@ -5,22 +5,23 @@ from pathlib import Path, PurePosixPath
 
 import click
 
-from featurekit.checking.results import Result
 from featurekit.cli.options import (
     OUTPUT_FILE,
     console,
+    course_option,
     default_work,
     lang_option,
     marking_options,
     say_what_is_off,
 )
+from featurekit.courses import course_for, language_for
+from featurekit.engine.results import Result
 from featurekit.reports.result_json import to_json
 from featurekit.reports.saving import save
 from featurekit.reports.terminal import show_result
-from featurekit.running.launching import Launcher
-from featurekit.running.limits import Limits
-from featurekit.running.names import exercise_file_of
-from featurekit.settings import language_for
+from featurekit.submissions.names import exercise_file_of
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Limits
 
 
 def _student_at(path: Path) -> str:
@@ -42,6 +43,7 @@ def _student_at(path: Path) -> str:
 @click.option("--junit", type=OUTPUT_FILE, help="Write JUnit XML.")
 @click.option("--gradescope", type=OUTPUT_FILE, help="Write Gradescope's results.json.")
 @click.option("--watch", is_flag=True, help="Mark each file again when it is saved.")
+@course_option
 @lang_option
 @marking_options
 def check(
@@ -52,6 +54,7 @@ def check(
     junit: Path | None,
     gradescope: Path | None,
     watch: bool,
+    course_folder: Path | None,
     lang: str | None,
     seed: int,
     time_limit: float,
@@ -62,22 +65,23 @@ def check(
     Exits with 0 at or above the pass mark, 1 below it, 2 for a wrong call, and 3 if the grader
     itself failed.
     """
-    language, limits = language_for(path, lang), Limits(time_limit, memory_limit)
+    course = course_for(path, course_folder)
+    language, limits = language_for(course, path, lang), Limits(time_limit, memory_limit)
     for report in filter(None, [json_file, html, junit, gradescope]):
         # If this run fails, an earlier one's report must not pass for its own.
         if report.is_file() and not report.is_symlink():
             report.unlink()
     # The warm parent loads its libraries while this process loads its own.
-    with Launcher() as launcher:
-        from featurekit.marking import in_a_worker, layout, mark_submission
-        from featurekit.running.finding import find_work_at
-        from featurekit.running.submission import Submission
+    with Launcher(course) as launcher:
+        from featurekit.grading.marking import in_a_worker, mark_submission
+        from featurekit.submissions.finding import find_work_at
+        from featurekit.submissions.submission import Submission
 
-        one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), layout())
-        files = [one_file] if one_file else list(layout())
+        one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), course.layout)
+        files = [one_file] if one_file else list(course.layout)
 
         def mark(work: Submission, files: list[str]) -> Result:
-            return mark_submission(_student_at(path), work, launcher, limits, seed, files)
+            return mark_submission(course, _student_at(path), work, launcher, limits, seed, files)
 
         def write_reports(work: Submission, result: Result) -> None:
             if json_file:
@@ -91,16 +95,18 @@ def check(
 
                 save(gradescope, results_json(result, language))
             if html:
+                from featurekit.pictures import draw_pictures
                 from featurekit.reports.pages import feedback_page
-                from featurekit.reports.pictures import draw_pictures
 
-                with in_a_worker(work, launcher, limits) as student:
+                with in_a_worker(course, work, launcher, limits) as student:
                     save(
                         html,
-                        feedback_page(result, language, draw_pictures(student, result, language)),
+                        feedback_page(
+                            result, language, draw_pictures(course, student, result, language)
+                        ),
                     )
 
-        work = find_work_at(path, layout())
+        work = find_work_at(path, course.layout)
         result = mark(work, files)
         say_what_is_off(result.protections, language)
         write_reports(work, result)
@@ -114,6 +120,6 @@ def check(
         if watch:
             from featurekit.cli.watching import keep_marking
 
-            keep_marking(path, work, result, mark, write_reports, language)
+            keep_marking(course, path, work, result, mark, write_reports, language)
             return
     raise SystemExit(0 if 100 * result.score >= pass_mark * result.max_score else 1)

@@ -8,27 +8,29 @@ import click
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Column, Table
 
-from featurekit.checking.results import Note
 from featurekit.cli.options import (
     GRADER_FAULT,
     INTERRUPTED,
     console,
+    course_option,
     jobs_option,
     lang_option,
     marking_options,
     say_what_is_off,
 )
-from featurekit.pins import other_versions, pins_around
+from featurekit.courses import course_for, language_for
+from featurekit.engine.results import Note
 from featurekit.reports.gradebook import Row, grades_csv
 from featurekit.reports.saving import save
-from featurekit.running.limits import Limits
-from featurekit.settings import language_for
+from featurekit.submissions.pins import other_versions, pins_around
+from featurekit.text import Lang
+from featurekit.workers.limits import Limits
 
 if TYPE_CHECKING:
-    from featurekit.grading import Graded, Grading
+    from featurekit.grading.marks_folder import Graded, Grading
     from featurekit.platforms.lms.filling import Filled
     from featurekit.platforms.lms.roster import Roster
-    from featurekit.running.entries import Entry
+    from featurekit.submissions.entries import Entry
 
 
 def progress_bar() -> Progress:
@@ -43,7 +45,7 @@ def progress_bar() -> Progress:
     )
 
 
-def show_marks(rows: Sequence[Row], lang: str) -> None:
+def show_marks(rows: Sequence[Row], lang: Lang) -> None:
     """Those who need a look, then the table of marks."""
     screen = console()
     looks = [(row.student, reason) for row in rows for reason in row.reasons_to_look(lang)]
@@ -149,6 +151,7 @@ def _show_upload(filled: "Filled", roster: "Roster", path: Path) -> None:
     help="Read the file names in CLASS as Canvas's, or as plain names, whatever they look like.",
 )
 @jobs_option
+@course_option
 @lang_option
 @marking_options
 def grade(
@@ -158,6 +161,7 @@ def grade(
     assignment: str | None,
     lms: str,
     jobs: int,
+    course_folder: Path | None,
     lang: str | None,
     seed: int,
     time_limit: float,
@@ -168,22 +172,23 @@ def grade(
     Exits with 0 when every submission was marked, 2 for a wrong call or an unclear roster, and 3
     if the grader itself failed on someone or could not write its results.
     """
-    from featurekit import course
-    from featurekit.grading import GRADES, INDEX, Grading
+    from featurekit.grading.marks_folder import GRADES, INDEX, Grading
     from featurekit.platforms.lms.downloads import read_class
     from featurekit.platforms.lms.filling import fill
     from featurekit.platforms.lms.matching import match_rows
     from featurekit.platforms.lms.roster import read_roster
     from featurekit.platforms.lms.sheet import BadRoster
     from featurekit.reports.pages import class_page
-    from featurekit.running.entries import NotAClass
+    from featurekit.submissions.entries import NotAClass
 
+    course = course_for(Path.cwd(), course_folder)
+    language = language_for(course, Path.cwd(), lang)
     if out.resolve().is_relative_to(submissions.resolve()):
         raise click.UsageError("--out must lie outside CLASS, which is never written to")
     if assignment and not roster_file:
         raise click.UsageError("--assignment chooses a column of --roster, which is missing")
     try:
-        download = read_class(submissions, course.FILES, lms, roster_file)
+        download = read_class(submissions, course.files, lms, roster_file)
         roster = read_roster(roster_file, assignment) if roster_file else None
         matching = match_rows(download, roster) if roster else None
     except NotAClass as error:
@@ -199,10 +204,9 @@ def grade(
             raise click.UsageError(f"{roster.upload_name} is no student: move it out of CLASS")
     if download.lms:
         click.echo(f"Reading {submissions} as a {download.lms} download.")
-    lang = language_for(Path.cwd(), lang)
     limits = Limits(time_limit, memory_limit)
     out.mkdir(parents=True, exist_ok=True)
-    rows = _run(Grading(out, lang, limits, seed, jobs, [submissions]), entries)
+    rows = _run(Grading(course, out, language, limits, seed, jobs, [submissions]), entries)
     locked: list[Path] = []
 
     def write(name: str, content: str) -> bool:
@@ -213,13 +217,15 @@ def grade(
             locked.append(out / name)
         return out / name not in locked
 
-    pages = {GRADES: grades_csv(rows, list(course.exercises())), INDEX: class_page(rows, lang)}
+    pages = {
+        GRADES: grades_csv(rows, list(course.exercises)),
+        INDEX: class_page(course, rows, language),
+    }
     if wrote := [str(out / name) for name, content in pages.items() if write(name, content)]:
         click.echo(f"Wrote {' and '.join(wrote)}")
-    show_marks(rows, lang)
+    show_marks(rows, language)
     if roster and matching:
-        out_of = sum(exercise.points for exercise in course.exercises().values())
-        filled = fill(roster, matching, rows, download.senders, out_of)
+        filled = fill(roster, matching, rows, download.senders, course.points)
         if write(roster.upload_name, filled.csv):
             _show_upload(filled, roster, out / roster.upload_name)
     for path in locked:

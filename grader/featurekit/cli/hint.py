@@ -6,26 +6,24 @@ from pathlib import Path
 
 import click
 
-from featurekit.cli.options import default_work, lang_option
+from featurekit.cli.options import course_option, default_work, lang_option
+from featurekit.courses import Course, course_for, language_for
 from featurekit.reports.terminal import wrapped
-from featurekit.running.launching import Launcher
-from featurekit.running.limits import Limits
-from featurekit.settings import language_for
-from featurekit.text import catalogue, hints, say
-
-LEVELS = ("idea", "tool", "trap")
+from featurekit.text import HINT_LEVELS, catalogue, hints, say
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Limits
 
 
-def _next_unsolved(path: Path) -> str | None:
+def _next_unsolved(course: Course, path: Path) -> str | None:
     if not path.exists():
         raise click.UsageError(f"there is no {path} here: name an exercise, or give --path")
-    with Launcher() as launcher:
-        from featurekit.marking import layout, mark_submission
-        from featurekit.running.finding import find_work_at
+    with Launcher(course) as launcher:
+        from featurekit.grading.marking import mark_submission
+        from featurekit.submissions.finding import find_work_at
 
-        work = find_work_at(path, layout())
-        for file in layout():
-            result = mark_submission("", work, launcher, Limits(), files=[file])
+        work = find_work_at(path, course.layout)
+        for file in course.layout:
+            result = mark_submission(course, "", work, launcher, Limits(), files=[file])
             if result.next_unsolved:
                 return result.next_unsolved.name
     return None
@@ -47,21 +45,29 @@ def _next_unsolved(path: Path) -> str | None:
     show_default="exercises",
     help="Your work, for finding the next unsolved exercise.",
 )
+@course_option
 @lang_option
-def hint(exercise: str | None, level: int, path: Path, lang: str | None) -> None:
+def hint(
+    exercise: str | None, level: int, path: Path, course_folder: Path | None, lang: str | None
+) -> None:
     """Give hints for EXERCISE, or for the next unsolved one: the idea, the tool, the trap."""
-    lang = language_for(path, lang)
-    names = [key.split(".")[1] for key in catalogue(lang) if key.endswith(".hints")]
+    course = course_for(path, course_folder)
+    language = language_for(course, path, lang)
+    names = [key.split(".")[1] for key in catalogue(language) if key.endswith(".hints")]
     if exercise and exercise not in names:
         similar = difflib.get_close_matches(exercise, names) or names
         raise click.UsageError(f"no exercise is called {exercise!r}. Try: {', '.join(similar)}")
-    if not (exercise := exercise or _next_unsolved(path)):
-        click.echo(say("summary.all-passed", lang))
+    if not (exercise := exercise or _next_unsolved(course, path)):
+        click.echo(say("summary.all-passed", language))
         return
     click.secho(exercise, bold=True)
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
-    for number, (name, text) in enumerate(zip(LEVELS[:level], hints(exercise, lang)), 1):
+    for number, (name, text) in enumerate(zip(HINT_LEVELS[:level], hints(exercise, language)), 1):
         # At a terminal the hints come one at a time, so that the first can be enough.
-        if number > 1 and interactive and not click.confirm(f"\n{say('hint.more', lang)}", True):
+        if (
+            number > 1
+            and interactive
+            and not click.confirm(f"\n{say('hint.more', language)}", True)
+        ):
             return
-        click.echo("\n" + wrapped(f"{number}. {say(f'hint.{name}', lang)}: {text}"))
+        click.echo("\n" + wrapped(f"{number}. {say(f'hint.{name}', language)}: {text}"))

@@ -13,15 +13,17 @@ from featurekit.cli.grade import progress_bar, show_marks
 from featurekit.cli.options import (
     GRADER_FAULT,
     INTERRUPTED,
+    course_option,
     jobs_option,
     lang_option,
     marking_options,
     say_what_is_off,
 )
-from featurekit.platforms.nbgrader import ASSIGNMENT, BadCourse
+from featurekit.courses import Course, course_for, language_for
+from featurekit.platforms.nbgrader import BadAssignment
 from featurekit.platforms.nbgrader.config import require_nbgrader
-from featurekit.running.limits import Limits
-from featurekit.settings import language_for
+from featurekit.settings import SETTINGS_FILE
+from featurekit.workers.limits import Limits
 
 if TYPE_CHECKING:
     from featurekit.platforms.nbgrader.autograding import Autograded, Autograding
@@ -32,7 +34,7 @@ def _in_a_course() -> Iterator[None]:
     try:
         require_nbgrader()
         yield
-    except BadCourse as error:
+    except BadAssignment as error:
         raise click.UsageError(str(error)) from error
 
 
@@ -45,22 +47,33 @@ def nbgrader() -> None:
 
 @nbgrader.command()
 @click.argument("folder", metavar="COURSE", type=click.Path(file_okay=False, path_type=Path))
+@course_option
 @lang_option
 @click.option(
     "--solutions",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Folder of model answers.  [default: solutions/ here or in the kit's checkout]",
+    help="Folder of model answers.  [default: the course's solutions/]",
 )
-def init(folder: Path, lang: str | None, solutions: Path | None) -> None:
-    """Make the course COURSE, or add the assignment `features` to it. Overwrites nothing."""
+def init(
+    folder: Path, course_folder: Path | None, lang: str | None, solutions: Path | None
+) -> None:
+    """Make the course COURSE, or add an assignment to it. Overwrites nothing."""
+    course = course_for(folder, course_folder, trusted=True)
     with _in_a_course():
-        from featurekit.platforms.nbgrader.model_answers import solutions_at_hand
         from featurekit.platforms.nbgrader.scaffold import add_assignment
 
-        solutions = solutions or solutions_at_hand()
-        for line in add_assignment(folder, language_for(folder, lang), solutions):
+        language = language_for(course, folder, lang)
+        for line in add_assignment(course, folder, language, solutions or course.solutions):
             click.echo(line)
-    click.echo(f"Next, in {folder}: nbgrader generate_assignment {ASSIGNMENT}")
+    click.echo(f"Next, in {folder}: nbgrader generate_assignment {course.manifest.name}")
+
+
+def _course_of(assignment: str | None) -> Course:
+    """The copy that lies beside the source notebook, and so the one that students were given."""
+    copies = sorted(Path().glob(f"source/{assignment or '*'}/{SETTINGS_FILE}"))
+    if copies and not assignment and len(list(Path("source").glob("*/*.ipynb"))) > 1:
+        raise click.UsageError("this course has several assignments: name one")
+    return course_for(copies[0].parent if copies else Path.cwd(), trusted=True)
 
 
 def _run(autograding: "Autograding") -> list["Autograded"]:
@@ -81,14 +94,14 @@ def _run(autograding: "Autograding") -> list["Autograded"]:
 
 
 @nbgrader.command()
-@click.argument("assignment", default=ASSIGNMENT)
+@click.argument("assignment", required=False)
 @click.option("--student", "only", multiple=True, help="Only this student; may be repeated.")
 @click.option("--force", is_flag=True, help="Mark unchanged work again too.")
 @jobs_option
 @lang_option
 @marking_options
 def autograde(
-    assignment: str,
+    assignment: str | None,
     only: tuple[str, ...],
     force: bool,
     jobs: int,
@@ -102,21 +115,25 @@ def autograde(
     Exits with 0 when every student has a mark, 2 for a wrong call, and 3 if the grader itself
     failed on someone.
     """
-    lang, limits = language_for(Path.cwd(), lang), Limits(time_limit, memory_limit)
+    course = _course_of(assignment)
+    assignment = assignment or course.manifest.name
+    language, limits = language_for(course, Path.cwd(), lang), Limits(time_limit, memory_limit)
     with _in_a_course():
         from featurekit.platforms.nbgrader.autograding import Autograding
 
-        done = _run(Autograding(Path.cwd(), assignment, lang, limits, seed, jobs, only, force))
+        done = _run(
+            Autograding(course, Path.cwd(), assignment, language, limits, seed, jobs, only, force)
+        )
     rows = [each.row for each in done]
     fresh = [each.protections for each in done if each.protections is not None]
     if fresh:
-        say_what_is_off(fresh[0], lang)
+        say_what_is_off(fresh[0], language)
     unchanged = sum(each.protections is None and not each.row.fault for each in done)
     click.echo(f"Marked {sum(not row.fault for row in rows) - unchanged}, unchanged {unchanged}.")
     for each in done:
         if each.late_penalty:
             click.echo(f"Late: {each.row.student} loses {each.late_penalty:g} of the mark below.")
-    show_marks(rows, lang)
+    show_marks(rows, language)
     if unmarked := [row.student for row in rows if row.fault]:
         click.secho(
             f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}\n"

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 
-from featurekit.running.launching import PROTECTIONS
-from featurekit.running.limits import LARGE_TABLE_FACTOR, Limits
-from featurekit.text import LANGUAGES, say
+from featurekit.text import LANGUAGES, Lang
+from featurekit.workers.launching import protections_off
+from featurekit.workers.limits import LARGE_TABLE_FACTOR, Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 GRADER_FAULT, INTERRUPTED = 3, 130
@@ -20,6 +20,13 @@ lang_option = click.option(
     "--lang",
     type=click.Choice(LANGUAGES),
     help="Language of the feedback.  [default: the one in featurekit.toml, else en]",
+)
+course_option = click.option(
+    "--course",
+    "course_folder",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A course's folder.  [default: the one in featurekit.toml, else the kit's own]",
 )
 
 
@@ -71,6 +78,6 @@ def console(stderr: bool = False) -> Console:
     return Console(markup=False, highlight=False, emoji=False, stderr=stderr)
 
 
-def say_what_is_off(protections: Collection[str], lang: str) -> None:
-    if off := [say(f"protection.{name}", lang) for name in PROTECTIONS if name not in protections]:
-        click.echo(say("protection.off", lang, off="; ".join(off)), err=True)
+def say_what_is_off(protections: Collection[str], lang: Lang) -> None:
+    if off := protections_off(protections, lang):
+        click.echo(off, err=True)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import watchfiles
 
-from featurekit.checking.results import Result
 from featurekit.cli.options import console
-from featurekit.marking import layout
+from featurekit.courses import Course
+from featurekit.engine.results import Result
 from featurekit.reports.terminal import show_result
-from featurekit.running.finding import find_work_at
-from featurekit.running.names import PACKAGE
-from featurekit.running.submission import Submission
-from featurekit.text import say
+from featurekit.submissions.finding import find_work_at
+from featurekit.submissions.names import PACKAGE
+from featurekit.submissions.submission import Submission
+from featurekit.text import Lang, say
 
 
 def _affected(before: Submission, after: Submission) -> set[str]:
@@ -34,12 +34,13 @@ def _affected(before: Submission, after: Submission) -> set[str]:
 
 
 def keep_marking(
+    course: Course,
     path: Path,
     work: Submission,
     result: Result,
     mark: Callable[[Submission, list[str]], Result],
     write_reports: Callable[[Submission, Result], None],
-    lang: str,
+    lang: Lang,
 ) -> None:
     screen = console()
     files = dict.fromkeys(exercise.file for exercise in result.exercises.values())
@@ -54,7 +55,7 @@ def keep_marking(
     screen.print(f"\n{watching}", soft_wrap=True)
     try:
         for _ in saves:
-            saved = find_work_at(path, layout()) if path.exists() else work
+            saved = find_work_at(path, course.layout) if path.exists() else work
             affected = _affected(work, saved)
             if not (again := [file for file in files if file in affected]):
                 continue

@@ -7,9 +7,9 @@ import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
-from featurekit.checking.results import ExerciseResult, Place, Result
+from featurekit.engine.results import ExerciseResult, Place, Result
 from featurekit.reports.terminal import failure_text, note_lines, summary_lines
-from featurekit.text import say
+from featurekit.text import Lang, say
 
 MAX_ANNOTATIONS = 10
 """GitHub drops a step's later errors without a word."""
@@ -21,7 +21,7 @@ _NOTHING_TO_TELL = ("todo", "file-missing")
 
 
 @contextlib.contextmanager
-def report_to_github(result: Result, lang: str) -> Iterator[None]:
+def report_to_github(result: Result, lang: Lang) -> Iterator[None]:
     """Nothing printed inside is read as a workflow command. The reports follow it."""
     token = secrets.token_hex(16)
     print(f"::stop-commands::{token}", flush=True)
@@ -57,7 +57,7 @@ def _in_repository(path: str) -> str:
     return file.relative_to(repository).as_posix() if file.is_relative_to(repository) else path
 
 
-def annotations(result: Result, lang: str) -> list[str]:
+def annotations(result: Result, lang: Lang) -> list[str]:
     placed = [(x, place) for x in _to_fix(result) if (place := _place_of(x))]
     lines = []
     for exercise, place in placed[:MAX_ANNOTATIONS]:
@@ -86,7 +86,7 @@ def _fenced(text: str) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _score_table(result: Result, lang: str) -> str:
+def _score_table(result: Result, lang: Lang) -> str:
     headings = [say(f"ci.{name}", lang) for name in ("exercise", "points", "status", "mistakes")]
     rows = [headings, ["---", "--:", "---", "---"]]
     for each in result.exercises.values():
@@ -96,7 +96,7 @@ def _score_table(result: Result, lang: str) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def step_summary(result: Result, lang: str) -> str:
+def step_summary(result: Result, lang: Lang) -> str:
     """Markdown. Whatever may quote the student's code or file names is in a code block."""
     score, *what_next = summary_lines(result, lang)
     blocks = [f"## {score}", _fenced("\n".join([*what_next, *note_lines(result.notes, lang)]))]

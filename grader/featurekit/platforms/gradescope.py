@@ -5,20 +5,22 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from featurekit.checking.results import ExerciseResult, Result
-from featurekit.platforms.handout import kit_files, render
+from featurekit.courses import Course
+from featurekit.engine.results import ExerciseResult, Result
+from featurekit.platforms.handout import COURSE_COPY, kit_files, render
 from featurekit.platforms.handout_wheel import zipped
 from featurekit.reports.terminal import failure_text, note_lines, summary_lines
-from featurekit.running.launching import ONE_THREAD
-from featurekit.running.limits import Limits
+from featurekit.text import Lang
+from featurekit.workers.launching import ONE_THREAD
+from featurekit.workers.limits import Limits
 
 SCRIPTS = ("setup.sh", "run_autograder")
 START_AND_FINISH_SECONDS = 45
 
 
-def _test(exercise: ExerciseResult, lang: str) -> dict[str, Any]:
+def _test(exercise: ExerciseResult, lang: Lang) -> dict[str, Any]:
     passed = exercise.status == "passed"
-    readings = ", ".join(f"{x.ruler} {x.yours:.3f}" for x in exercise.measurements)
+    readings = ", ".join(f"{x.metric} {x.yours:.3f}" for x in exercise.measurements)
     return {
         "name": f"{exercise.file}: {exercise.name}",
         "score": exercise.score,
@@ -30,7 +32,7 @@ def _test(exercise: ExerciseResult, lang: str) -> dict[str, Any]:
     }
 
 
-def results_json(result: Result, lang: str) -> str:
+def results_json(result: Result, lang: Lang) -> str:
     document = {
         "score": result.score,
         "output": "\n".join([*note_lines(result.notes, lang), *summary_lines(result, lang)]),
@@ -46,11 +48,14 @@ def results_json(result: Result, lang: str) -> str:
     return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
 
 
-def autograder_zip(lang: str, seed: int, limits: Limits, timeout_minutes: int) -> bytes:
+def autograder_zip(
+    course: Course, lang: Lang, seed: int, limits: Limits, timeout_minutes: int
+) -> bytes:
     seconds = 60 * timeout_minutes - START_AND_FINISH_SECONDS
     settings = {"lang": lang, "seed": seed, "limits": limits, "seconds": seconds}
+    settings["course"] = "" if course.is_default else COURSE_COPY
     scripts = {name: render(name, environment=ONE_THREAD, **settings) for name in SCRIPTS}
-    return zipped(scripts | kit_files(), executable=SCRIPTS)
+    return zipped(scripts | kit_files(course), executable=SCRIPTS)
 
 
 def is_autograder_zip(path: Path) -> bool:

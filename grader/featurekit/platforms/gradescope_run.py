@@ -7,23 +7,20 @@ import contextlib
 import signal
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
 
-from featurekit import course
-from featurekit.checking.exercise import Exercise
-from featurekit.checking.results import ExerciseResult, Finding, Note, Result
-from featurekit.cli.options import OUTPUT_FILE, lang_option, marking_options, say_what_is_off
-from featurekit.marking import in_a_worker, layout, mark_submission, mark_work
+from featurekit.courses import course_at, default_course
+from featurekit.engine.exercise import Exercise
+from featurekit.engine.results import ExerciseResult, Finding, Note
+from featurekit.grading.marking import Supervisor, mark_submission
 from featurekit.platforms.gradescope import results_json
 from featurekit.reports.saving import save
-from featurekit.running.finding import find_work_at
-from featurekit.running.launching import Launcher
-from featurekit.running.limits import Limits
-from featurekit.running.submission import Submission
+from featurekit.submissions.finding import find_work_at
+from featurekit.workers.launching import Launcher, protections_off
+from featurekit.workers.limits import Limits
 
 
 class _OutOfTime(BaseException):
@@ -50,53 +47,52 @@ def _alarm(seconds: float) -> Iterator[None]:
 
 def _cut_short(exercise: Exercise) -> ExerciseResult:
     finding = Finding("gradescope-out-of-time", "correctness", exercise=exercise.name)
-    return ExerciseResult(exercise.name, exercise.file, "timeout", 0, exercise.points, [finding])
+    note = Note("gradescope-out-of-time", {"name": exercise.name}, needs_a_look=True)
+    return ExerciseResult(
+        exercise.name, exercise.file, "timeout", 0, exercise.points, [finding], notes=[note]
+    )
 
 
-def mark_in_time(
-    work: Submission,
-    exercises: Sequence[Exercise],
-    limits: Limits,
-    seed: int,
-    seconds: float,
-    kept_for_each: float,
-) -> Result:
+def in_time(exercises: int, seconds: float, kept_for_each: float) -> Supervisor:
     """An exercise may use all the time that is left, less `kept_for_each` later exercise."""
-    deadline, waiting = time.monotonic() + seconds, list(exercises)
-    marks: dict[str, ExerciseResult] = {}
-    notes: list[Note] = []
-    protections: list[str] = []
-    while waiting:
-        # The alarm can ring in mid-message, so nothing that it interrupted is used again.
-        with Launcher() as launcher, in_a_worker(work, launcher, limits) as student:
-            unmarked = mark_submission("", work, launcher, limits, seed, files=[])
-            try:
-                while waiting:
-                    exercise = waiting.pop(0)
-                    with _alarm(deadline - time.monotonic() - kept_for_each * len(waiting)):
-                        marks[exercise.name] = mark_work(exercise, student, work, seed)
-            except _OutOfTime:
-                marks[exercise.name] = _cut_short(exercise)
-                notes.append(Note("gradescope-out-of-time", {"name": exercise.name}, True))
-        notes += [note for note in [*unmarked.notes, *student.notes] if note not in notes]
-        protections = student.protections or protections
-    return replace(unmarked, exercises=marks, notes=notes, protections=protections)
+    deadline, later = time.monotonic() + seconds, iter(range(exercises - 1, -1, -1))
+
+    def supervise(exercise: Exercise, mark: Callable[[], ExerciseResult]) -> ExerciseResult:
+        try:
+            with _alarm(deadline - time.monotonic() - kept_for_each * next(later)):
+                return mark()
+        except _OutOfTime:
+            return _cut_short(exercise)
+
+    return supervise
 
 
 @click.command()
-@click.argument("results", type=OUTPUT_FILE)
+@click.argument("results", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--seconds", type=float, required=True, help="Of wall time, for all the marking.")
-@lang_option
-@marking_options
+@click.option("--course", "folder", type=click.Path(path_type=Path))
+@click.option("--lang", required=True)
+@click.option("--seed", default=0)
+@click.option("--time-limit", default=Limits.seconds)
+@click.option("--memory-limit", default=Limits.memory_mb)
 def main(
-    results: Path, seconds: float, lang: str, seed: int, time_limit: float, memory_limit: int
+    results: Path,
+    seconds: float,
+    folder: Path | None,
+    lang: str,
+    seed: int,
+    time_limit: float,
+    memory_limit: int,
 ) -> None:
-    """Mark the current folder, and write RESULTS."""
-    exercises = list(course.exercises().values())
-    work, limits = find_work_at(Path(), layout()), Limits(time_limit, memory_limit)
-    result = mark_in_time(work, exercises, limits, seed, seconds, seconds / 2 / len(exercises))
-    say_what_is_off(result.protections, "en")
-    save(results, results_json(result, lang))
+    """Mark the current folder, and write RESULTS. That folder's settings are the student's."""
+    course = course_at(folder) if folder else default_course()
+    work, limits = find_work_at(Path(), course.layout), Limits(time_limit, memory_limit)
+    count = len(course.exercises)
+    with Launcher(course) as launcher:
+        supervise = in_time(count, seconds, seconds / 2 / count)
+        result = mark_submission(course, "", work, launcher, limits, seed, supervise=supervise)
+    click.echo(protections_off(result.protections, "en"), err=True)
+    save(results, results_json(result, course.language(lang)))
 
 
 if __name__ == "__main__":

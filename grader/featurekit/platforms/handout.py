@@ -3,22 +3,23 @@
 import os
 import sys
 from collections.abc import Mapping
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
 import jinja2
 
-from featurekit.pins import REQUIREMENTS, installed
+from featurekit.courses import Course
 from featurekit.platforms.handout_wheel import kit_wheel
 from featurekit.reports.saving import save
 from featurekit.settings import SETTINGS_FILE
 from featurekit.stubs import stub_files
-from featurekit.text import say
-from phoneboard.table import SNAPSHOT
+from featurekit.submissions.pins import REQUIREMENTS, installed
+from featurekit.text import Lang, say, say_if_any
 
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 """The pinned libraries are known to install on the instructor's Python, so everyone gets that."""
+COURSE_COPY = "kit/course"
 _FROM_TEMPLATES = {
-    SETTINGS_FILE: "featurekit.toml",
     "pytest.ini": "pytest.ini",
     ".gitignore": "gitignore",
     ".github/workflows/featurekit.yml": "github-workflow.yml",
@@ -28,7 +29,10 @@ _FROM_TEMPLATES = {
 
 class InTheWay(Exception):
     def __init__(self, paths: list[Path]) -> None:
-        self.paths = paths
+        listed = "".join(f"\n  {path}" for path in paths)
+        super().__init__(
+            f"nothing was written, since it would overwrite:{listed}\nGive a new folder."
+        )
 
 
 def render(template: str, **values: object) -> bytes:
@@ -41,22 +45,49 @@ def render(template: str, **values: object) -> bytes:
     return templates.get_template(f"{template}.jinja").render(python=PYTHON, **values).encode()
 
 
-def kit_files() -> dict[str, bytes]:
-    """The kit, and the requirements that install it with the libraries that run here."""
-    name, wheel = kit_wheel()
+def course_files(course: Course) -> dict[str, bytes]:
+    """The default course travels in the wheel; any other, beside it."""
+    shipped = {} if course.is_default else course.shipped_files
+    return {f"{COURSE_COPY}/{name}": content for name, content in shipped.items()}
+
+
+def settings_file(course: Course, lang: Lang) -> bytes:
+    return (f'lang = "{lang}"\n' + f'course = "{COURSE_COPY}"\n' * (not course.is_default)).encode()
+
+
+def kit_files(course: Course) -> dict[str, bytes]:
+    """The kit, the course, and the requirements that install them with the libraries here."""
+    owners = packages_distributions() if course.manifest.packages and not course.is_default else {}
+    public = {
+        x: y[0]
+        for x in course.manifest.packages
+        if (y := owners.get(x, ["featurekit"])) != ["featurekit"]
+    }
+    own = [folder for folder in course.packages if folder.name not in public]
+    name, wheel = kit_wheel([*own, *[course.folder] * course.is_default], course.is_default)
+    libraries = installed() | {each: version(each) for each in public.values()}
     # No index has a local build such as 2.1.0+mkl, only its release.
-    pins = {library: version.partition("+")[0] for library, version in installed().items()}
+    pins = {library: number.partition("+")[0] for library, number in libraries.items()}
     requirements = render("requirements.txt", wheel=f"./kit/{name}", pins=pins)
-    return {REQUIREMENTS: requirements, f"kit/{name}": wheel}
+    return {REQUIREMENTS: requirements, f"kit/{name}": wheel, **course_files(course)}
 
 
-def handout_files(lang: str) -> dict[str, bytes]:
+def _readme(course: Course, lang: Lang) -> bytes:
+    explore = say_if_any("handout.explore", lang)
+    words = {"title": say("course.title", lang), "explore": explore and f"{explore}\n\n"}
+    return (
+        say("handout.readme", lang, python=PYTHON, first=course.files[0], **words) + "\n"
+    ).encode()
+
+
+def handout_files(course: Course, lang: Lang) -> dict[str, bytes]:
     return {
-        "README.md": (say("handout.readme", lang, python=PYTHON) + "\n").encode(),
-        **{f"exercises/{name}": code.encode() for name, code in stub_files(lang).items()},
-        "board.csv": SNAPSHOT.read_bytes(),
-        **{path: render(template, lang=lang) for path, template in _FROM_TEMPLATES.items()},
-        **kit_files(),
+        "README.md": _readme(course, lang),
+        **{f"exercises/{name}": code.encode() for name, code in stub_files(course, lang).items()},
+        **course.given_files,
+        SETTINGS_FILE: settings_file(course, lang),
+        **{path: render(template) for path, template in _FROM_TEMPLATES.items()},
+        **kit_files(course),
     }
 
 

@@ -1,4 +1,4 @@
-"""Loaded by every pytest run. It steps in only where there are this course's exercise files."""
+"""Loaded by every pytest run. It steps in only where there are a course's exercise files."""
 
 import contextlib
 import re
@@ -6,21 +6,31 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
-from featurekit.running.names import PACKAGE, exercise_file_of
-from featurekit.text import catalogue
+from featurekit.settings import COURSE_FILE, SETTINGS_FILE, BadSettings
+from featurekit.submissions.names import PACKAGE, exercise_file_of
 
 
 def is_exercise_file(path: Path) -> bool:
     if not re.search(r"ex[\W_]?\d", path.name, re.IGNORECASE) or not path.is_file():
         return False
-    # The catalogue knows the course's names, and needs no pandas.
-    keys = [key.split(".") for key in catalogue("en")]
-    file = exercise_file_of(PurePosixPath(path.name), {x[1] for x in keys if x[0] == "file"})
+    if path.with_name(COURSE_FILE).exists():
+        return False
+    from featurekit.courses import course_for
+
+    try:
+        course = course_for(path, trusted=True)
+        file, texts = (
+            exercise_file_of(PurePosixPath(path.name), course.files),
+            course.language().texts,
+        )
+    except BadSettings:
+        # Inside a handout, the plugin says what is wrong.
+        return any((folder / SETTINGS_FILE).exists() for folder in path.resolve().parents)
     if file is None or file.rpartition("_")[2] in path.name.lower():
         return file is not None
-    # Any course may have an `ex02.py`.
+    # Any course may have an `ex02.py`. The texts know this one's names, and need no pandas.
     defined = re.findall(r"(?:def|class) +(\w+)", path.read_text("utf-8", "replace"))
-    return any(x[0] == "exercise" and x[1] in defined for x in keys)
+    return any(f"exercise.{name}.statement" in texts for name in defined)
 
 
 def _has_exercises(path: Path) -> bool:

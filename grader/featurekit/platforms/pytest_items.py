@@ -4,24 +4,26 @@ import linecache
 import sys
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import msgspec
 import pytest
 
-from featurekit import course
-from featurekit.checking.exercise import Exercise
-from featurekit.checking.results import ExerciseResult, GraderFault
-from featurekit.marking import layout, mark_work
+from featurekit.courses import Course
+from featurekit.engine.exercise import Exercise
+from featurekit.engine.results import ExerciseResult, GraderFault
+from featurekit.grading.marking import mark_work
 from featurekit.reports.terminal import failure_text
-from featurekit.running.files import disk_file
-from featurekit.running.finding import find_work, find_work_at
-from featurekit.running.guard import Guard
-from featurekit.running.limits import Limits
-from featurekit.running.loading import Loader
-from featurekit.running.local import LocalStudent
-from featurekit.running.names import PACKAGE, exercise_file_of
-from featurekit.text import say
+from featurekit.submissions.files import disk_file
+from featurekit.submissions.finding import find_work, find_work_at
+from featurekit.submissions.names import PACKAGE, exercise_file_of
+from featurekit.text import Lang, say
+from featurekit.workers.guard import Guard
+from featurekit.workers.limits import Limits
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
 _FOLDERS = pytest.StashKey[dict[Path, "_Folder"]]()
 _GUARD = pytest.StashKey[Guard]()
@@ -30,7 +32,8 @@ _GUARD = pytest.StashKey[Guard]()
 class _Folder:
     """One submission: `exercises/`, or else the files that lie side by side. It runs in place."""
 
-    def __init__(self, path: Path, config: pytest.Config) -> None:
+    def __init__(self, course: Course, path: Path, config: pytest.Config) -> None:
+        self.course = course
         if _GUARD not in config.stash:
             interactive = config.getoption("capture") == "no" or config.getoption("trace")
             config.stash[_GUARD] = Guard(Limits(config.getoption("time_limit")), interactive)
@@ -38,11 +41,11 @@ class _Folder:
         here = config.invocation_params.dir
         shown = path.relative_to(here) if path.is_relative_to(here) else path
         if path.resolve().name == PACKAGE:
-            self.submission, root = find_work_at(shown, layout()), path.resolve().parent
+            self.submission, root = find_work_at(shown, course.layout), path.resolve().parent
         else:
             files = [disk_file(x, x.name) for x in sorted(path.iterdir()) if x.is_file()]
             visible = [file for file in files if file.path.suffix != ".zip"]
-            self.submission, root = find_work(visible, layout(), shown.as_posix()), path
+            self.submission, root = find_work(visible, course.layout, shown.as_posix()), path
         self.loader = Loader(self.submission, config.stash[_GUARD], root)
         self.student = LocalStudent(self.loader, config.stash[_GUARD])
         self.listed = False
@@ -50,14 +53,14 @@ class _Folder:
 
 
 class ExerciseFile(pytest.File):
-    def __init__(self, *, file: str, folder: _Folder, lang: str, **node: Any) -> None:
+    def __init__(self, *, file: str, folder: _Folder, lang: Lang, **node: Any) -> None:
         super().__init__(**node)
         self.file, self.folder, self.lang = file, folder, lang
 
     def collect(self) -> Iterator[pytest.Item]:
         # Two versions of a file are one set of exercises.
         if self.folder.collected_from.setdefault(self.file, self.path) == self.path:
-            for exercise in course.exercises_in(self.file):
+            for exercise in self.folder.course.exercises_in(self.file):
                 yield ExerciseItem.from_parent(self, name=exercise.name, exercise=exercise)
 
 
@@ -75,7 +78,7 @@ class ExerciseItem(pytest.Item):
     def runtest(self) -> None:
         try:
             folder = self.parent.folder
-            self.result = mark_work(self.exercise, folder.student, folder.submission)
+            self.result = mark_work(folder.course, self.exercise, folder.student, folder.submission)
         except GraderFault:
             apology = say("summary.grader-fault", self.parent.lang)
             pytest.exit(f"{apology}\n{traceback.format_exc()}", pytest.ExitCode.INTERNAL_ERROR)
@@ -112,21 +115,18 @@ class ExerciseItem(pytest.Item):
         folder = self.parent.folder
         # Plain data, since pytest-xdist sends reports between processes.
         report.featurekit = {  # type: ignore[attr-defined]
-            **{
-                key: getattr(result, key)
-                for key in ("name", "file", "status", "score", "max_score")
-            },
-            "place": result.place and vars(result.place),
-            "position": list(course.exercises()).index(result.name),
-            "calm": [finding.id for finding in result.findings] in (["todo"], ["file-missing"]),
-            "notes": [
-                vars(x) for x in [*folder.submission.notes, *folder.loader.notes, *result.notes]
-            ],
+            "result": msgspec.to_builtins(replace(result, findings=[], measurements=[])),
+            "position": list(folder.course.exercises).index(result.name),
+            "not_attempted": [finding.id for finding in result.findings]
+            in (["todo"], ["file-missing"]),
+            "notes": [vars(x) for x in [*folder.submission.notes, *folder.loader.notes]],
         }
 
 
-def exercise_collectors(path: Path, parent: pytest.Collector, lang: str) -> list[pytest.Collector]:
-    file = exercise_file_of(PurePosixPath(path.name), course.FILES)
+def exercise_collectors(
+    course: Course, path: Path, parent: pytest.Collector, lang: Lang
+) -> list[pytest.Collector]:
+    file = exercise_file_of(PurePosixPath(path.name), course.files)
     if file is None or path.name.startswith("."):
         return []
     # `featurekit check` passes over a copy that lies elsewhere in the handout, and so does this.
@@ -138,16 +138,16 @@ def exercise_collectors(path: Path, parent: pytest.Collector, lang: str) -> list
         return []
     folders = parent.config.stash.setdefault(_FOLDERS, {})
     if path.parent not in folders:
-        folders[path.parent] = _Folder(path.parent, parent.config)
+        folders[path.parent] = _Folder(course, path.parent, parent.config)
     folder = folders[path.parent]
     paths = {file: path}
     if not folder.listed and not any(map(parent.session.isinitpath, path.parent.iterdir())):
         folder.listed = True
         # A renamed or deleted file must not drop out of the folder's run, and leave it green.
         present = {
-            exercise_file_of(PurePosixPath(x.name), course.FILES) for x in path.parent.iterdir()
+            exercise_file_of(PurePosixPath(x.name), course.files) for x in path.parent.iterdir()
         }
-        paths |= {x: path.with_name(f"{x}.py") for x in course.FILES if x not in present}
+        paths |= {x: path.with_name(f"{x}.py") for x in course.files if x not in present}
     return [
         ExerciseFile.from_parent(parent, path=each, file=name, folder=folder, lang=lang)
         for name, each in paths.items()

@@ -7,16 +7,18 @@ from collections.abc import Generator, Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pytest
 
-from featurekit.checking.results import ExerciseResult, Note, Place, Result
+from featurekit.courses import course_for, language_for
+from featurekit.engine.results import ExerciseResult, Note, Result
 from featurekit.platforms.pytest_entry import is_exercise_file
-from featurekit.running.launching import SAME_EVERYWHERE
-from featurekit.running.limits import Limits
-from featurekit.settings import BadSettings, language_for
-from featurekit.text import LANGUAGES
+from featurekit.settings import BadSettings
+from featurekit.text import LANGUAGES, Lang
+from featurekit.workers.launching import SAME_EVERYWHERE
+from featurekit.workers.limits import Limits
 
-_LANG = pytest.StashKey[str]()
+_LANG = pytest.StashKey[Lang]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,11 +32,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     first = Path(config.args[0].partition("::")[0]) if config.args else config.rootpath
     try:
-        config.stash[_LANG] = language_for(first, config.getoption("lang"))
+        course = course_for(first, trusted=True)
+        config.stash[_LANG] = language_for(course, first, config.getoption("lang"))
     except BadSettings as error:
         raise pytest.UsageError(str(error)) from error
     # On Windows a pipe would otherwise get a code page without Cyrillic.
-    if config.stash[_LANG] != "en" and isinstance(sys.stdout, io.TextIOWrapper):
+    if str(config.stash[_LANG]) != "en" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
 
 
@@ -48,7 +51,12 @@ def pytest_collect_file(
     os.environ.update(SAME_EVERYWHERE | dict(os.environ))
     from featurekit.platforms.pytest_items import exercise_collectors
 
-    return exercise_collectors(file_path, parent, parent.config.stash[_LANG])
+    try:
+        course = course_for(file_path, trusted=True)
+        lang = course.language(str(parent.config.stash[_LANG]))
+        return exercise_collectors(course, file_path, parent, lang)
+    except BadSettings as error:
+        raise pytest.UsageError(str(error)) from error
 
 
 def _marks(report: pytest.TestReport) -> dict[str, Any] | None:
@@ -67,22 +75,16 @@ def pytest_runtest_makereport(
 
 def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, Any] | None:
     # A stub fails the run, but has a category of its own, and so no traceback.
-    if (marks := _marks(report)) and marks["calm"]:
+    if (marks := _marks(report)) and marks["not_attempted"]:
         return "todo", "-", ("TODO", {"yellow": True})
     return None
 
 
 def _result(reports: Iterable[pytest.TestReport]) -> Result:
     marks = sorted(filter(None, map(_marks, reports)), key=lambda each: each["position"])
-    exercises = {
-        each["name"]: ExerciseResult(
-            **{key: each[key] for key in ("name", "file", "status", "score", "max_score")},
-            place=each["place"] and Place(**each["place"]),
-        )
-        for each in marks
-    }
+    exercises = [msgspec.convert(each["result"], ExerciseResult) for each in marks]
     notes = {repr(note): Note(**note) for each in marks for note in each["notes"]}
-    return Result("", exercises, notes=list(notes.values()))
+    return Result("", {each.name: each for each in exercises}, notes=list(notes.values()))
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

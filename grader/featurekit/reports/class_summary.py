@@ -1,16 +1,17 @@
 """What a class's rows add up to: the spread of marks, pass rates and the commonest mistakes."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from featurekit import course
-from featurekit.checking.results import Status
+from featurekit.courses import Course
+from featurekit.engine.results import Status
 from featurekit.reports.gradebook import Row
-from featurekit.text import catalogue
+from featurekit.text import Lang, catalogue
 
-BAND = 10
+BANDS = 10
 # A missed figure only repeats the news of a wrong result.
 _NOT_MISTAKES = ("todo", "figure-missed")
 # These name no cause, so in two exercises they are two different mistakes.
@@ -40,49 +41,49 @@ class Mistake:
     students: dict[str, Row] = field(default_factory=dict)
 
 
-def file_points() -> dict[str, int]:
-    return {file: sum(x.points for x in course.exercises_in(file)) for file in course.FILES}
+def file_points(course: Course) -> dict[str, int]:
+    return {file: sum(x.points for x in course.exercises_in(file)) for file in course.files}
 
 
-def file_scores(row: Row) -> dict[str, int]:
-    scores = dict.fromkeys(course.FILES, 0)
+def file_scores(course: Course, row: Row) -> dict[str, int]:
+    scores = dict.fromkeys(course.files, 0)
     for name, mark in row.marks.items():
-        scores[course.exercises()[name].file] += mark.score
+        scores[course.exercises[name].file] += mark.score
     return scores
 
 
-def spread_of_marks(rows: Sequence[Row]) -> Spread | None:
+def spread_of_marks(rows: Sequence[Row], full: int) -> Spread | None:
     """None if nobody has a mark. The last band takes in the full mark."""
     scores = [score for row in rows if (score := row.score) is not None]
     if not scores:
         return None
-    full = sum(file_points().values())
-    lows = range(0, full, BAND)
-    counts = Counter(min(score // BAND * BAND, lows[-1]) for score in scores)
-    bands = [Band(low, full if low == lows[-1] else low + BAND - 1, counts[low]) for low in lows]
+    band = -(-full // BANDS)
+    lows = range(0, full, band)
+    counts = Counter(min(score // band * band, lows[-1]) for score in scores)
+    bands = [Band(low, full if low == lows[-1] else low + band - 1, counts[low]) for low in lows]
     return Spread(len(scores), statistics.median(scores), statistics.fmean(scores), bands)
 
 
-def pass_rates(rows: Sequence[Row]) -> dict[str, dict[str, Counter[Status]]]:
+def pass_rates(course: Course, rows: Sequence[Row]) -> dict[str, dict[str, Counter[Status]]]:
     """How many students have each status, by file and exercise."""
     return {
         file: {
             x.name: Counter(row.marks[x.name].status for row in rows if x.name in row.marks)
             for x in course.exercises_in(file)
         }
-        for file in course.FILES
+        for file in course.files
     }
 
 
-def wording_of(finding: str, exercise: str, lang: str) -> str:
+def wording_of(finding: str, exercise: str, lang: Lang) -> str:
     """What the students were told, unless that needs details which a row does not keep."""
     texts = catalogue(lang)
     keys = (f"class.mistake.{finding}", f"mistake.{exercise}.{finding}", f"finding.{finding}")
     text: str = next(texts[key] for key in keys if key in texts)
-    return text.strip().format_map(defaultdict(lambda: "…"))
+    return re.sub(r"\{\w+\}", "…", text.strip())
 
 
-def commonest_mistakes(rows: Sequence[Row], lang: str) -> list[Mistake]:
+def commonest_mistakes(rows: Sequence[Row], lang: Lang) -> list[Mistake]:
     """Most students first. The same slip in several exercises is one mistake."""
     made = defaultdict(list)
     for row in rows:

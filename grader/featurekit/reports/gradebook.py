@@ -5,7 +5,8 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from featurekit.checking.results import TIMEOUTS, Note, Result, Status
+from featurekit.engine.results import TIMEOUTS, Note, Result, Status
+from featurekit.text import Lang
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
@@ -42,8 +43,8 @@ class Row:
     def score(self) -> int | None:
         return None if self.fault else sum(mark.score for mark in self.marks.values())
 
-    def reasons_to_look(self, lang: str) -> list[str]:
-        stopped = (*TIMEOUTS, "out-of-memory", "died", "uses-the-grader", "unchecked")
+    def reasons_to_look(self, lang: Lang) -> list[str]:
+        stopped = (*TIMEOUTS, "out-of-memory", "died", "uses-the-grader")
         return [
             *([self.fault] if self.fault else []),
             *(note.say(lang) for note in self.notes if note.needs_a_look),

@@ -3,14 +3,15 @@
 import re
 from xml.etree import ElementTree
 
-from featurekit.checking.results import Result
+from featurekit.engine.results import Result
 from featurekit.reports.terminal import failure_text, note_lines, summary_lines
+from featurekit.text import Lang
 
 # XML 1.0 cannot hold these at all, and ElementTree would write them as they are.
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def junit_xml(result: Result, lang: str) -> str:
+def junit_xml(result: Result, lang: Lang) -> str:
     """An exercise that is not attempted fails: as a skip, it would show empty work as green."""
     exercises = result.exercises.values()
     failures = sum(exercise.status != "passed" for exercise in exercises)

@@ -2,15 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from featurekit.checking.results import ExerciseResult, Result
+from featurekit.courses import Course
+from featurekit.engine.results import ExerciseResult, Result
 from featurekit.reports import class_summary
 from featurekit.reports.gradebook import Row
-from featurekit.reports.rendering import SOURCES, render
-
-if TYPE_CHECKING:
-    from featurekit.reports.pictures import Picture
+from featurekit.reports.rendering import render
+from featurekit.text import Lang
 
 
 def _to_fix(result: Result) -> list[list[ExerciseResult]]:
@@ -23,12 +21,12 @@ def _to_fix(result: Result) -> list[list[ExerciseResult]]:
     return list(groups.values())
 
 
-def _why_not_attempted(exercises: Sequence[ExerciseResult], lang: str) -> list[str]:
+def _why_not_attempted(exercises: Sequence[ExerciseResult], lang: Lang) -> list[str]:
     findings = [x for exercise in exercises if exercise.status == "todo" for x in exercise.findings]
     return list(dict.fromkeys(x.say(lang) for x in findings if x.id != "todo"))
 
 
-def feedback_page(result: Result, lang: str, pictures: Sequence["Picture"] = ()) -> str:
+def feedback_page(result: Result, lang: Lang, pictures: Sequence[object] = ()) -> str:
     files = defaultdict(list)
     for exercise in result.exercises.values():
         files[exercise.file].append(exercise)
@@ -39,19 +37,18 @@ def feedback_page(result: Result, lang: str, pictures: Sequence["Picture"] = ())
         statuses=Counter(exercise.status for exercise in result.exercises.values()),
         to_fix=_to_fix(result),
         pictures=pictures,
-        sources=SOURCES,
         files=[(file, own, _why_not_attempted(own, lang)) for file, own in files.items()],
     )
 
 
-def class_page(rows: Sequence[Row], lang: str) -> str:
+def class_page(course: Course, rows: Sequence[Row], lang: Lang) -> str:
     return render(
         "class.html",
         lang,
-        spread=class_summary.spread_of_marks(rows),
-        pass_rates=class_summary.pass_rates(rows),
+        spread=class_summary.spread_of_marks(rows, course.points),
+        pass_rates=class_summary.pass_rates(course, rows),
         mistakes=class_summary.commonest_mistakes(rows, lang),
         looks=[(row, reasons) for row in rows if (reasons := row.reasons_to_look(lang))],
-        file_points=class_summary.file_points(),
-        students=[(row, class_summary.file_scores(row)) for row in rows],
+        file_points=class_summary.file_points(course),
+        students=[(row, class_summary.file_scores(course, row)) for row in rows],
     )

@@ -8,17 +8,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from featurekit.reports.terminal import heading_of
-from featurekit.text import say
+from featurekit.text import Lang, say, say_if_any
 
-# The exercises whose figure to expect is not one of the lecture's.
-SOURCES = {
-    "model_median_price": "expected",
-    "is_night": "expected",
-    "outside_corridor": "expected",
-    "out_of_fold_encode": "expected",
-    "OutOfFoldEncoder": "expected",
-    "build_features": "goal",
-}
+
+def source_of(exercise: str, lang: Lang) -> str:
+    """Where an exercise's figures come from: the text `source.<that>`."""
+    return say_if_any(f"source-of.{exercise}", lang) or "default"
 
 
 def prose(text: str) -> Markup:
@@ -32,12 +27,12 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:z.{digits}f}" if abs(value) < 1e7 else f"{value:.2e}"
 
 
-def _say_in(lang: str, key: str, /, **params: object) -> str:
+def _say_in(lang: Lang, key: str, /, **params: object) -> str:
     return say(key, lang, **params)
 
 
 @cache
-def _templates(lang: str) -> Environment:
+def _templates(lang: Lang) -> Environment:
     templates = Environment(
         loader=PackageLoader("featurekit.reports"),
         autoescape=True,
@@ -47,9 +42,11 @@ def _templates(lang: str) -> Environment:
         auto_reload=False,
     )
     templates.filters.update(prose=prose, number=number)
-    templates.globals.update(lang=lang, say=partial(_say_in, lang), heading_of=heading_of)
+    templates.globals.update(
+        lang=lang, say=partial(_say_in, lang), heading_of=heading_of, source_of=source_of
+    )
     return templates
 
 
-def render(template: str, lang: str, **values: object) -> str:
+def render(template: str, lang: Lang, **values: object) -> str:
     return _templates(lang).get_template(template).render(values)

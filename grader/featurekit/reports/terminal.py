@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from featurekit.checking.results import Evidence, ExerciseResult, Grid, GridColumn, Note, Result
-from featurekit.text import say
+from featurekit.engine.results import Evidence, ExerciseResult, Grid, GridColumn, Note, Result
+from featurekit.text import Lang, say
 
 WIDTH = 88
 STATUS_STYLES = {
@@ -25,7 +25,7 @@ def wrapped(text: str) -> str:
     return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
-def heading_of(column: GridColumn, lang: str) -> str:
+def heading_of(column: GridColumn, lang: Lang) -> str:
     if column.role == "given":
         return column.name
     role = say(f"column.{column.role}", lang)
@@ -36,7 +36,7 @@ def _is_number(cell: str) -> bool:
     return cell.lstrip("-")[:1].isdigit() or cell in ("NaN", "inf", "-inf", "", "-")
 
 
-def grid_text(grid: Grid, lang: str) -> str:
+def grid_text(grid: Grid, lang: Lang) -> str:
     table = Table(box=None, padding=(0, 1), pad_edge=False)
     rows = range(len(grid.columns[0].cells))
     columns: list[tuple[str, Sequence[str]]] = []
@@ -63,7 +63,7 @@ def _indented(text: str) -> str:
     return textwrap.indent(text, "  ")
 
 
-def evidence_blocks(evidence: Evidence, lang: str) -> list[str]:
+def evidence_blocks(evidence: Evidence, lang: Lang) -> list[str]:
     blocks = [_indented(evidence.call)] if evidence.call else []
     blocks += [_indented(grid_text(grid, lang)) for grid in evidence.grids]
     frames = [f"{place}\n    {place.code}" for place in evidence.traceback]
@@ -77,7 +77,7 @@ def evidence_blocks(evidence: Evidence, lang: str) -> list[str]:
     return blocks
 
 
-def findings_text(exercise: ExerciseResult, lang: str) -> str:
+def findings_text(exercise: ExerciseResult, lang: Lang) -> str:
     blocks = []
     for finding in exercise.findings:
         blocks += [wrapped(finding.say(lang)), *evidence_blocks(finding.evidence, lang)]
@@ -90,15 +90,15 @@ def headline(exercise: ExerciseResult) -> str:
     )
 
 
-def failure_text(exercise: ExerciseResult, lang: str) -> str:
+def failure_text(exercise: ExerciseResult, lang: Lang) -> str:
     return f"{headline(exercise)}\n{findings_text(exercise, lang)}"
 
 
-def note_lines(notes: Iterable[Note], lang: str) -> list[str]:
+def note_lines(notes: Iterable[Note], lang: Lang) -> list[str]:
     return [wrapped(say("summary.note", lang, text=note.say(lang))) for note in notes]
 
 
-def summary_lines(result: Result, lang: str) -> list[str]:
+def summary_lines(result: Result, lang: Lang) -> list[str]:
     statuses = [exercise.status for exercise in result.exercises.values()]
     passed, todo = statuses.count("passed"), statuses.count("todo")
     lines = [
@@ -115,7 +115,7 @@ def summary_lines(result: Result, lang: str) -> list[str]:
     ]
 
 
-def _marks_table(exercises: Sequence[ExerciseResult], lang: str) -> Table:
+def _marks_table(exercises: Sequence[ExerciseResult], lang: Lang) -> Table:
     table = Table(box=None, show_header=False, pad_edge=False)
     for justify in ("left", "right", "left", "left"):
         table.add_column(justify=justify)
@@ -127,13 +127,13 @@ def _marks_table(exercises: Sequence[ExerciseResult], lang: str) -> Table:
             continue
         table.add_row(f"{file}.py", style="bold")
         for each in own:
-            readings = ", ".join(f"{x.ruler} {x.yours:.3f}" for x in each.measurements)
+            readings = ", ".join(f"{x.metric} {x.yours:.3f}" for x in each.measurements)
             status = Text(say(f"status.{each.status}", lang), STATUS_STYLES[each.status])
             table.add_row(f"  {each.name}", f"{each.score}/{each.max_score}", status, readings)
     return table
 
 
-def show_result(console: Console, result: Result, lang: str, only: Sequence[str] = ()) -> None:
+def show_result(console: Console, result: Result, lang: Lang, only: Sequence[str] = ()) -> None:
     """`only` limits the details to these files; the score is still the whole result's."""
     detailed = [x for x in result.exercises.values() if not only or x.file in only]
 

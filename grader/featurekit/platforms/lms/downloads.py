@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from featurekit.running.entries import (
+from featurekit.submissions.entries import (
     Entry,
     Item,
     NotAClass,
@@ -16,8 +16,8 @@ from featurekit.running.entries import (
     layers,
     tidy_name,
 )
-from featurekit.running.files import File, is_clutter
-from featurekit.running.names import exercise_file_of
+from featurekit.submissions.files import File, is_clutter
+from featurekit.submissions.names import exercise_file_of
 
 MOODLE, CANVAS = "Moodle", "Canvas"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
-from featurekit.checking.results import OUTSIDE_CAUSES
+from featurekit.engine.results import OUTSIDE_CAUSES
 from featurekit.platforms.lms.downloads import Sender
 from featurekit.platforms.lms.matching import Matching
 from featurekit.platforms.lms.roster import Roster

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from featurekit.platforms.lms.downloads import CANVAS, Download, Sender
 from featurekit.platforms.lms.roster import PARTICIPANT, Person, Roster
 from featurekit.platforms.lms.sheet import BadRoster, folded
-from featurekit.running.entries import tidy_name
+from featurekit.submissions.entries import tidy_name
 
 _DROPPED_FROM_FILE_NAMES = re.compile(r"""[&<>"|':\\/*?]""")
 

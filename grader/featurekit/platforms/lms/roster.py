@@ -16,7 +16,7 @@ from featurekit.platforms.lms.sheet import (
     number_in,
     read_sheet,
 )
-from featurekit.running.entries import tidy_name
+from featurekit.submissions.entries import tidy_name
 
 # Moodle's titles, in English and in its Ukrainian language pack. Canvas does not translate its own.
 _IDENTIFIER = ("Identifier", "Ідентифікатор")

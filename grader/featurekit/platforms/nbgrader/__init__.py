@@ -1,9 +1,11 @@
-"""The course as an nbgrader assignment. What runs in a student's kernel imports no nbgrader."""
+"""A course as an nbgrader assignment. What runs in a student's kernel imports no nbgrader."""
 
-ASSIGNMENT = "features"
-NOTEBOOK = "features"
-NOTEBOOK_FILE = f"{NOTEBOOK}.ipynb"
+from featurekit.courses import Course
 
 
-class BadCourse(Exception):
+class BadAssignment(Exception):
     """The instructor has something to put right first; the message says what."""
+
+
+def notebook_file(course: Course) -> str:
+    return f"{course.manifest.name}.ipynb"

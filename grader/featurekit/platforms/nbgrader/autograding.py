@@ -4,19 +4,20 @@ import hashlib
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from featurekit.batch import Unmarked, mark_many
-from featurekit.checking.results import Result
-from featurekit.grading import fingerprint_of, reusable, stored_result
-from featurekit.platforms.nbgrader import BadCourse
+from featurekit.courses import Course
+from featurekit.engine.results import Result
+from featurekit.grading.parallel import Unmarked, mark_many
+from featurekit.grading.store import StoredResult
+from featurekit.platforms.nbgrader import BadAssignment
 from featurekit.platforms.nbgrader.handins import Handin, read_handin
 from featurekit.reports.gradebook import Row
-from featurekit.reports.result_json import to_json
-from featurekit.reports.saving import save
-from featurekit.running.limits import Limits
-from featurekit.running.submission import Submission
+from featurekit.submissions.submission import Submission
+from featurekit.text import Lang
+from featurekit.workers.limits import Limits
 
 if TYPE_CHECKING:
     from featurekit.platforms.nbgrader.records import Records
@@ -34,26 +35,23 @@ class Autograded:
 
 @dataclass(frozen=True)
 class Autograding:
+    course: Course
     folder: Path
     assignment: str
-    lang: str
+    lang: Lang
     limits: Limits
     seed: int
     jobs: int
     only: Sequence[str] = ()
     force: bool = False
 
-    def _cache_file(self, handin: Handin) -> Path:
+    def _stored(self, handin: Handin) -> StoredResult:
         name = hashlib.sha256(bytes(handin.folder)).hexdigest()[:32]
-        return self.folder / CACHE / f"{name}.json"
-
-    def _fingerprint(self, handin: Handin) -> str:
-        return fingerprint_of(handin.work, self.seed, self.limits)
+        path = self.folder / CACHE / f"{name}.json"
+        return StoredResult.at(path, self.course, handin.work, self.seed, self.limits)
 
     def _earlier_result(self, handin: Handin) -> Result | None:
-        stored = stored_result(self._cache_file(handin))
-        current = not self.force and stored.get("fingerprint") == self._fingerprint(handin)
-        return reusable(stored) if current else None
+        return None if self.force else self._stored(handin).current()
 
     def _likely_folders(self) -> list[Path]:
         """Work for the judges while nbgrader, which alone knows the layout, is being imported."""
@@ -65,9 +63,9 @@ class Autograding:
     def _students(self, records: "Records") -> dict[Path, str]:
         submitted = records.submissions()
         if unknown := [student for student in self.only if student not in submitted]:
-            raise BadCourse(f"{', '.join(unknown)} has not submitted {self.assignment}.")
+            raise BadAssignment(f"{', '.join(unknown)} has not submitted {self.assignment}.")
         if not submitted:
-            raise BadCourse(f"Nothing is submitted. Run `nbgrader collect {self.assignment}`.")
+            raise BadAssignment(f"Nothing is submitted. Run `nbgrader collect {self.assignment}`.")
         return {path: x for x, path in submitted.items() if not self.only or x in self.only}
 
     def _record(
@@ -75,7 +73,7 @@ class Autograding:
     ) -> Autograded:
         try:
             penalty = records.write(student, handin, result, self.lang)
-        except (BadCourse, OSError) as error:
+        except (BadAssignment, OSError) as error:
             return Autograded(Row(student, "", fault=str(error)))
         except Exception:
             return Autograded(Row(student, "", fault=traceback.format_exc()))
@@ -89,19 +87,20 @@ class Autograding:
         waiting: dict[Path, Handin] = {}
         students: dict[Path, str] = {}
         records: Records | None = None
+        read = partial(read_handin, self.course)
 
         def work() -> Iterator[tuple[str, Submission]]:
             nonlocal records
-            for handin in map(read_handin, self._likely_folders()):
+            for handin in map(read, self._likely_folders()):
                 if self._earlier_result(handin) is None:
                     waiting[handin.folder] = handin
                     yield str(handin.folder), handin.work
             from featurekit.platforms.nbgrader.records import Records
 
-            records = Records(self.folder, self.assignment)
+            records = Records(self.course, self.folder, self.assignment)
             students.update(self._students(records))
             begin(len(students))
-            for handin in map(read_handin, [x for x in students if x not in waiting]):
+            for handin in map(read, [x for x in students if x not in waiting]):
                 if result := self._earlier_result(handin):
                     report(self._record(records, students[handin.folder], handin, result))
                 else:
@@ -109,18 +108,19 @@ class Autograding:
                     yield str(handin.folder), handin.work
 
         try:
-            for marked in mark_many(work(), self.limits, self.seed, self.jobs, [self.folder]):
+            for marked in mark_many(
+                self.course, work(), self.limits, self.seed, self.jobs, [self.folder]
+            ):
                 handin = waiting.pop(Path(marked.student))
                 assert records
                 if (student := students.get(handin.folder)) is None:
                     continue
                 if isinstance(marked, Unmarked):
-                    self._cache_file(handin).unlink(missing_ok=True)
+                    self._stored(handin).forget()
                     records.withdraw(student)
                     report(Autograded(Row(student, "", fault=marked.details)))
                     continue
-                fingerprint = self._fingerprint(handin)
-                save(self._cache_file(handin), to_json(marked, "en", fingerprint=fingerprint))
+                self._stored(handin).keep(marked, self.lang)
                 recorded = self._record(records, student, handin, marked)
                 report(replace(recorded, protections=marked.protections))
         finally:

@@ -10,7 +10,7 @@ PREPARE = f"{_IMPORT}\n\nfeaturekit.notebook.prepare()"
 Function = Literal["check", "show"]
 
 
-def call(function: Function, subject: str, lang: str) -> str:
+def call(function: Function, subject: str, lang: object) -> str:
     return f'{_IMPORT}\n\nfeaturekit.notebook.{function}("{subject}", lang="{lang}")'
 
 

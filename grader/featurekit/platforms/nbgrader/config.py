@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from featurekit.platforms.nbgrader import BadCourse
+from featurekit.platforms.nbgrader import BadAssignment
 
 
 def require_nbgrader() -> None:
     if importlib.util.find_spec("nbgrader") is None:
-        raise BadCourse(
+        raise BadAssignment(
             "nbgrader is not installed. In the kit's folder, run: pip install '.[instructor]'"
         )
 
@@ -26,7 +26,7 @@ def configured_app(folder: Path) -> Any:
         with contextlib.chdir(folder):
             app.initialize(["--log-level=ERROR"])
     except (Exception, SystemExit) as error:
-        raise BadCourse(f"nbgrader cannot read its configuration: {error!r}") from error
+        raise BadAssignment(f"nbgrader cannot read its configuration: {error!r}") from error
     finally:
         # It puts the course first, where a stray random.py would replace the library's.
         sys.path[:] = [*path, *(x for x in sys.path if x not in path)]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from featurekit.running.program import refuse_input
+from featurekit.workers.program import refuse_input
 
 
 @contextmanager

@@ -4,7 +4,6 @@ While a student works, the functions are the kernel's own. When nbgrader runs th
 loaded from its file as `featurekit grade` loads them, so that later cells count in both.
 """
 
-import json
 import os
 import signal
 import sys
@@ -18,19 +17,21 @@ from typing import Any
 
 import joblib
 
-from featurekit import course
-from featurekit.marking import layout, mark_work
-from featurekit.platforms.nbgrader import NOTEBOOK_FILE
+from featurekit.courses import Course, course_for
+from featurekit.grading.marking import mark_work
+from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
 from featurekit.platforms.nbgrader.namespace import Namespace
 from featurekit.platforms.nbgrader.verdict import verdict_data, verdict_text
-from featurekit.running.finding import find_work_at
-from featurekit.running.guard import Guard, Locate, Run
-from featurekit.running.limits import Limits
-from featurekit.running.loading import Loader
-from featurekit.running.local import Code, LocalStudent
-from featurekit.running.names import PACKAGE
-from featurekit.running.submission import Submission
+from featurekit.submissions.finding import find_work_at
+from featurekit.submissions.names import PACKAGE
+from featurekit.submissions.notebooks import read_cells
+from featurekit.submissions.submission import Submission
+from featurekit.text import Lang
+from featurekit.workers.guard import Guard, Locate, Run
+from featurekit.workers.limits import Limits
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import Code, LocalStudent
 
 
 class _CellGuard(Guard):
@@ -76,9 +77,8 @@ class _Output:
 @cache
 def _sources_in(notebook: Path) -> frozenset[str]:
     try:
-        cells = json.loads(notebook.read_bytes())["cells"]
-        return frozenset("".join(cell["source"]).strip() for cell in cells)
-    except (OSError, ValueError, LookupError, TypeError):
+        return frozenset(x.source.strip() for x in read_cells(notebook.read_text("utf-8-sig")))
+    except (OSError, ValueError):
         return frozenset()
 
 
@@ -91,6 +91,10 @@ class Kernel:
         self._step = os.environ.get("NBGRADER_EXECUTION") if self._shell else None
         self._live = Namespace(self._names, self._shell)
         self._saved: dict[Path, tuple[Code, Submission]] = {}
+
+    @cached_property
+    def course(self) -> Course:
+        return course_for(Path(self._shell.starting_dir if self._shell else "."), trusted=True)
 
     @cached_property
     def _guard(self) -> _CellGuard:
@@ -110,7 +114,9 @@ class Kernel:
         """A kernel is not told its notebook, but that file holds every cell that has run so far."""
         ran = {cell.strip() for cell in self._shell.history_manager.input_hist_raw} - {""}
         notebooks = Path(self._shell.starting_dir).glob("*.ipynb")
-        likeliest_first = sorted(notebooks, key=lambda path: (path.name != NOTEBOOK_FILE, path))
+        likeliest_first = sorted(
+            notebooks, key=lambda path: (path.name != notebook_file(self.course), path)
+        )
         return next((path for path in likeliest_first if ran <= _sources_in(path)), None)
 
     def _code(self) -> tuple[Code, Submission]:
@@ -120,26 +126,30 @@ class Kernel:
         if path not in self._saved:
             # This stays if the load is interrupted, as it would be again in every test cell.
             self._saved[path] = self._live, Submission()
-            work = find_work_at(Path(os.path.relpath(path)), layout())
+            work = find_work_at(Path(os.path.relpath(path)), self.course.layout)
             root = path.parents[1] if path.parent.name == PACKAGE else path.parent
             loader = Loader(work, self._guard, root)
-            for exercise in course.exercises().values():
+            for exercise in self.course.exercises.values():
                 loader.resolve(exercise.callee)
             self._saved[path] = loader, work
         return self._saved[path]
 
     def prepare(self) -> None:
         with self._marking():
-            course.exercises()
+            assert self.course.exercises
             self._code()
 
-    def check(self, name: str, lang: str) -> None:
+    def check(self, name: str, lang: Lang) -> None:
         with self._marking():
-            if name not in course.exercises():
-                raise ValueError(f"no exercise {name!r}; there are {', '.join(course.exercises())}")
+            if name not in self.course.exercises:
+                raise ValueError(
+                    f"no exercise {name!r}; there are {', '.join(self.course.exercises)}"
+                )
             code, work = self._code()
             with self._guard.within_cell_timeout() if self._step else nullcontext():
-                result = mark_work(course.exercises()[name], LocalStudent(code, self._guard), work)
+                result = mark_work(
+                    self.course, self.course.exercises[name], LocalStudent(code, self._guard), work
+                )
         if not self._shell:
             print(verdict_text(result, lang))
             return
@@ -149,14 +159,14 @@ class Kernel:
             # Of a cell's output, `validate` repeats only this stream.
             print(verdict_text(result, lang), file=sys.stderr)
 
-    def show(self, name: str, lang: str) -> None:
+    def show(self, name: str, lang: Lang) -> None:
         # Pictures earn nothing, and would be most of the time that nbgrader spends on a student.
         if self._step or not self._shell:
             return
         with self._marking():
-            from featurekit.reports.pictures import draw_picture
+            from featurekit.pictures import draw_picture
 
-            picture = draw_picture(name, LocalStudent(self._live, self._guard), lang)
+            picture = draw_picture(self.course, name, LocalStudent(self._live, self._guard), lang)
         self._shell.display_pub.publish({"text/html": picture._repr_html_(), "text/plain": name})
 
 

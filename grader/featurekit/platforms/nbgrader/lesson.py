@@ -7,29 +7,14 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode, v4
 
-from featurekit import course
-from featurekit.checking.exercise import Exercise
+from featurekit.courses import Course
+from featurekit.engine.exercise import Exercise
 from featurekit.platforms.nbgrader.calls import PREPARE, call
 from featurekit.platforms.nbgrader.model_answers import ModelAnswers
-from featurekit.stubs import CLASS_IMPORTS, IMPORTS, STUB_BODY, stub
-from featurekit.text import say
+from featurekit.stubs import STUB_BODY, imports_for, stub
+from featurekit.text import Lang, say, say_if_any
 
 QUESTION_POINTS = 2
-QUESTIONS_AFTER = {
-    "ex02_ratios": ["two-humps"],
-    "ex04_time": ["midnight"],
-    "ex06_selection": ["too-good"],
-    "ex08_out_of_fold": ["own-label"],
-}
-# Each picture comes after the last section whose functions it draws on.
-PICTURES_AFTER = {
-    "ex02_ratios": ["humps"],
-    "ex04_time": ["dial"],
-    "ex05_interactions": ["corridor"],
-    "ex06_selection": ["noise"],
-    "ex08_out_of_fold": ["codes"],
-    "ex09_capstone": ["rulers"],
-}
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -46,21 +31,14 @@ def _cell(
 
 @dataclass(frozen=True)
 class Lesson:
-    lang: str
+    course: Course
+    lang: Lang
     answers: ModelAnswers
     begin: str = "BEGIN SOLUTION"
     end: str = "END SOLUTION"
 
     def _say(self, key: str, **params: object) -> str:
         return say(key, self.lang, **params)
-
-    def _reworded(self, key: str) -> str:
-        """A text of the stubs, less its talk of files."""
-        text = self._say(key)
-        for line in self._say("notebook.reworded").splitlines():
-            old, new = line.split(" => ")
-            text = re.sub(r"\s+".join(map(re.escape, old.split())), new, text)
-        return "\n".join(x for x in re.split(r"\n(?=- )", text) if "from ex0" not in x)
 
     def _solution(self, exercise: Exercise) -> str:
         methods = [f"{exercise.name}.{x.partition('(')[0]}" for x in exercise.methods]
@@ -74,28 +52,34 @@ class Lesson:
         return re.sub(rf"^( +){STUB_BODY}$", region, code, flags=re.MULTILINE)
 
     def _opening(self) -> Iterator[NotebookNode]:
-        questions = sum(map(len, QUESTIONS_AFTER.values()))
-        intro = self._say("notebook.intro", questions=questions, points=QUESTION_POINTS)
+        course, plan = self.course, self.course.manifest.notebook
+        counts = {"questions": sum(map(len, plan.questions.values())), "points": QUESTION_POINTS}
+        title = self._say("course.title")
+        intro = self._say("notebook.intro", title=title, total=course.points, **counts)
         yield _cell("markdown", "intro", intro)
-        rules = f"### {self._say('stub.rules')}\n\n{self._reworded('rules.common')}"
-        yield _cell("markdown", "rules", rules)
+        rules = say_if_any("notebook.rules", self.lang) or self._say("rules.common")
+        yield _cell("markdown", "rules", f"### {self._say('stub.rules')}\n\n{rules}")
         yield _cell("code", "prepare", PREPARE)
-        columns = f"### {self._say('notebook.board')}\n\n{self._say('rules.board')}"
-        yield _cell("markdown", "board", columns)
+        if columns := say_if_any("rules.columns", self.lang):
+            yield _cell("markdown", "columns", f"### {self._say('notebook.columns')}\n\n{columns}")
         # Not locked: students add imports here, and nbgrader would take those out again.
-        imports = f"{IMPORTS}{CLASS_IMPORTS}\nfrom phoneboard import load_board"
-        yield v4.new_code_cell(f"{imports}\n\nload_board().head()", id="imports")
+        imports = imports_for(course, list(course.exercises.values()))
+        yield v4.new_code_cell(f"{imports}\n{plan.setup}".strip(), id="imports")
 
     def _section(self, number: int, file: str) -> Iterator[NotebookNode]:
-        title, intro = self._say(f"file.{file}.title"), self._reworded(f"file.{file}.intro")
-        yield _cell("markdown", file, f"## {number}. {title}\n\n{intro}")
+        course, plan = self.course, self.course.manifest.notebook
+        intros = (
+            say_if_any(x, self.lang) for x in (f"notebook.section.{file}", f"file.{file}.intro")
+        )
+        title, intro = self._say(f"file.{file}.title"), next(filter(None, intros), "")
+        yield _cell("markdown", file, f"## {number}. {title}\n\n{intro}".strip())
         for exercise in course.exercises_in(file):
             name = exercise.name
             yield _cell("code", f"solve-{name}", self._solution(exercise), solution=True)
             yield _cell("code", name, call("check", name, self.lang), points=exercise.points)
-        for picture in PICTURES_AFTER.get(file, []):
+        for picture in plan.pictures.get(file, []):
             yield _cell("code", f"picture-{picture}", call("show", picture, self.lang))
-        for question in QUESTIONS_AFTER.get(file, []):
+        for question in plan.questions.get(file, []):
             heading = self._say("notebook.explain", points=QUESTION_POINTS)
             asked = f"### {heading}\n\n{self._say(f'notebook.question.{question}')}"
             yield _cell("markdown", f"question-{question}", asked)
@@ -111,7 +95,7 @@ class Lesson:
 
     def notebook(self) -> NotebookNode:
         cells = list(self._opening())
-        for number, file in enumerate(course.FILES, 1):
+        for number, file in enumerate(self.course.files, 1):
             cells += self._section(number, file)
         cells.append(_cell("markdown", "closing", self._say("notebook.closing")))
         notebook: NotebookNode = v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})

@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from featurekit.checking.calls import Callee, Lookup
-from featurekit.checking.results import Failure, Place
+from featurekit.engine.calls import Callee, Lookup
+from featurekit.engine.results import Failure, Place
 
-_METHODS = ("fit", "transform", "fit_transform")
+_METHODS = ("fit", "transform", "fit_transform", "predict")
 _CELL_FILE = re.compile(r"ipykernel_\d+[/\\]\d+\.py$|ipython-input-")
 
 

@@ -15,15 +15,16 @@ from nbgrader.converters import Autograde
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import rmtree
 
-from featurekit import course
-from featurekit.checking.results import Result
-from featurekit.platforms.nbgrader import NOTEBOOK, NOTEBOOK_FILE, BadCourse
+from featurekit.courses import Course
+from featurekit.engine.results import Result
+from featurekit.platforms.nbgrader import BadAssignment, notebook_file
 from featurekit.platforms.nbgrader.calls import subject_of
 from featurekit.platforms.nbgrader.config import configured_app, folder_of
 from featurekit.platforms.nbgrader.handed_cells import handed_cells
 from featurekit.platforms.nbgrader.handins import Handin, is_notebook
 from featurekit.platforms.nbgrader.restoring import Released, Restored
 from featurekit.reports.saving import save
+from featurekit.text import Lang
 
 _STOCK = "Use `nbgrader autograde`, or move that to an assignment of its own."
 
@@ -35,21 +36,22 @@ def _in_doubt(result: Result, name: str) -> bool:
 
 
 class Records:
-    def __init__(self, folder: Path, assignment: str) -> None:
+    def __init__(self, course: Course, folder: Path, assignment: str) -> None:
+        self._course = course
         self._app, self._assignment = configured_app(folder), assignment
         self._coursedir = self._app.coursedir
         self._stock = Autograde(coursedir=self._coursedir, parent=self._app)
         self.root = Path(self._coursedir.root)
-        released = folder_of(self._app, "release", assignment) / NOTEBOOK_FILE
+        released = folder_of(self._app, "release", assignment) / notebook_file(self._course)
         generate = f"In the course's folder, run `nbgrader generate_assignment {assignment}` first."
         if not released.is_file():
-            raise BadCourse(f"There is no {released}. {generate}")
+            raise BadAssignment(f"There is no {released}. {generate}")
         self._released = Released(nbformat.read(released, as_version=4))
         self._book = Gradebook(self._coursedir.db_url, self._coursedir.course_id)
         try:
-            self._read_cells(self._book.find_notebook(NOTEBOOK, assignment))
+            self._read_cells(self._book.find_notebook(self._course.manifest.name, assignment))
         except MissingEntry as error:
-            raise BadCourse(f"The gradebook does not know {assignment}. {generate}") from error
+            raise BadAssignment(f"The gradebook does not know {assignment}. {generate}") from error
 
     def close(self) -> None:
         self._book.close()
@@ -57,7 +59,7 @@ class Records:
     def _read_cells(self, notebook: Any) -> None:
         """Refuses an assignment in which the workers could not give nbgrader's marks."""
         if others := [x.name for x in notebook.assignment.notebooks if x is not notebook]:
-            raise BadCourse(f"featurekit cannot mark the notebook {others[0]}. {_STOCK}")
+            raise BadAssignment(f"featurekit cannot mark the notebook {others[0]}. {_STOCK}")
         self._solutions: dict[str, str] = {x.id: x.name for x in notebook.solution_cells}
         self._written: dict[str, str] = {}
         self.tests: dict[str, str] = {}
@@ -67,11 +69,11 @@ class Records:
             if cell.name in self._solutions.values():
                 self._written[cell.id] = cell.name
                 continue
-            exercise = course.exercises().get(subject_of("check", sources[cell.name]) or "")
+            exercise = self._course.exercises.get(subject_of("check", sources[cell.name]) or "")
             if exercise is None:
-                raise BadCourse(f"The test cell {cell.name} holds a test of your own. {_STOCK}")
+                raise BadAssignment(f"The test cell {cell.name} holds a test of your own. {_STOCK}")
             if cell.max_score != exercise.points:
-                raise BadCourse(
+                raise BadAssignment(
                     f"The test cell {cell.name} is worth {cell.max_score:g} points, but its"
                     f" exercise gives {exercise.points}. Put that back, and generate it again."
                 )
@@ -91,11 +93,11 @@ class Records:
     def _folder(self, step: str, student: str) -> Path:
         return folder_of(self._app, step, self._assignment, student)
 
-    def write(self, student: str, handin: Handin, result: Result, lang: str) -> float:
+    def write(self, student: str, handin: Handin, result: Result, lang: Lang) -> float:
         """Returns the late penalty. Manual marks, extra credit and comments stay as they are."""
-        restored = self._released.restore(handed_cells(handin), result, lang)
+        restored = self._released.restore(handed_cells(self._course, handin), result, lang)
         content = json.dumps(restored.notebook, indent=1, sort_keys=True).encode() + b"\n"
-        path = self._folder("autograded", student) / NOTEBOOK_FILE
+        path = self._folder("autograded", student) / notebook_file(self._course)
         changed = not path.is_file() or path.read_bytes() != content
         try:
             submission = self._submission(student, handin)
@@ -118,25 +120,25 @@ class Records:
         """Takes back the automatic marks of an earlier run. Manual ones stay."""
         with contextlib.suppress(MissingEntry):
             for grade in self._book.find_submission_notebook(
-                NOTEBOOK, self._assignment, student
+                self._course.manifest.name, self._assignment, student
             ).grades:
                 if grade.cell_id in self.tests:
                     grade.auto_score, grade.needs_manual_grade = None, True
             self._book.db.commit()
         self._book.db.rollback()
-        (self._folder("autograded", student) / NOTEBOOK_FILE).unlink(missing_ok=True)
+        (self._folder("autograded", student) / notebook_file(self._course)).unlink(missing_ok=True)
 
     def _submission(self, student: str, handin: Handin) -> Any:
         try:
             timestamp = self._coursedir.get_existing_timestamp(str(handin.folder))
         except (AttributeError, OverflowError) as error:
             # nbgrader trips over its own report of a bad timestamp.
-            raise BadCourse(f"{handin.folder / 'timestamp.txt'} holds no date") from error
+            raise BadAssignment(f"{handin.folder / 'timestamp.txt'} holds no date") from error
         try:
             self._book.find_student(student)
         except MissingEntry:
             if not self._stock.create_student:
-                raise BadCourse("not in the gradebook, and create_student is off") from None
+                raise BadAssignment("not in the gradebook, and create_student is off") from None
             self._book.add_student(student)
         known = {"timestamp": timestamp} if timestamp else {}
         with warnings.catch_warnings():
@@ -163,7 +165,11 @@ class Records:
             comment.auto_comment = "No response." if is_blank else None
 
     def _penalise(self, student: str) -> None:
-        about = {"notebook": NOTEBOOK, "assignment": self._assignment, "student": student}
+        about = {
+            "notebook": self._course.manifest.name,
+            "assignment": self._assignment,
+            "student": student,
+        }
         resources = {"nbgrader": about | {"db_url": self._coursedir.db_url}}
         AssignLatePenalties(parent=self._stock).preprocess(nbformat.v4.new_notebook(), resources)
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from featurekit.checking.results import Result
+from featurekit.engine.results import Result
 from featurekit.platforms.nbgrader.calls import subject_of
-from featurekit.platforms.nbgrader.handed_cells import HandedCell
 from featurekit.platforms.nbgrader.verdict import verdict_data
-from featurekit.text import say
+from featurekit.submissions.notebooks import NotebookCell
+from featurekit.text import Lang, say
 
 Cell = dict[str, Any]
 _DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
@@ -40,7 +40,7 @@ def _as_text(markdown: str) -> str:
     return re.sub(r"<(?=[A-Za-z/!?])", "<\u2060", markdown)
 
 
-def _shown(cell: HandedCell, as_code: bool) -> Cell:
+def _shown(cell: NotebookCell, as_code: bool) -> Cell:
     if as_code:
         blank: Cell = {"execution_count": None, "outputs": []}
         return {"cell_type": "code", "source": cell.source, **blank}
@@ -73,7 +73,7 @@ class Released:
         cells = self.cells[at : at + 1]
         return any(role(x, "solution") and x["cell_type"] == "markdown" for x in cells)
 
-    def _place_of(self, cell: HandedCell, previous: int) -> int | None:
+    def _place_of(self, cell: NotebookCell, previous: int) -> int | None:
         for name in _DEFINITION.findall(cell.source) if cell.is_code else ():
             if name in self._by_definition:
                 return self._by_definition[name]
@@ -86,15 +86,15 @@ class Released:
         return previous + 1 if follows_a_question else None
 
     def _sorted(
-        self, files: Sequence[Sequence[HandedCell]]
-    ) -> tuple[dict[int, list[HandedCell]], dict[int, HandedCell], set[int]]:
+        self, files: Sequence[Sequence[NotebookCell]]
+    ) -> tuple[dict[int, list[NotebookCell]], dict[int, NotebookCell], set[int]]:
         """By place: the student's cells in order, the one that answers, and if it was there."""
-        own: dict[int, list[HandedCell]] = defaultdict(list)
-        answers: dict[int, HandedCell] = {}
+        own: dict[int, list[NotebookCell]] = defaultdict(list)
+        answers: dict[int, NotebookCell] = {}
         found: set[int] = set()
         for cells in files:
             previous = -1
-            leading: list[HandedCell] = []
+            leading: list[NotebookCell] = []
             for cell in cells:
                 at = self._place_of(cell, previous) if cell.source.strip() else None
                 if at is None:
@@ -111,7 +111,7 @@ class Released:
             own[len(self.cells) - 1] += leading
         return own, answers, found
 
-    def _marked(self, cell: Cell, result: Result, lang: str) -> Cell:
+    def _marked(self, cell: Cell, result: Result, lang: Lang) -> Cell:
         if cell["cell_type"] != "code":
             return cell
         if (name := subject_of("check", cell["source"])) in result.exercises:
@@ -121,7 +121,7 @@ class Released:
         return cell
 
     def _cells(
-        self, own: dict[int, list[HandedCell]], answers: dict[int, HandedCell]
+        self, own: dict[int, list[NotebookCell]], answers: dict[int, NotebookCell]
     ) -> Iterator[Cell]:
         for at, released in enumerate(self.cells):
             if at not in answers:
@@ -133,7 +133,9 @@ class Released:
                 else:
                     yield {"id": f"own-{at}-{number}", "metadata": {}, **_shown(cell, cell.is_code)}
 
-    def restore(self, files: Sequence[Sequence[HandedCell]], result: Result, lang: str) -> Restored:
+    def restore(
+        self, files: Sequence[Sequence[NotebookCell]], result: Result, lang: Lang
+    ) -> Restored:
         own, answers, found = self._sorted(files)
         wrote_words = any(not cell.is_code for cells in own.values() for cell in cells)
 

@@ -8,9 +8,9 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup, escape
 
-from featurekit.checking.results import ExerciseResult
+from featurekit.engine.results import ExerciseResult
 from featurekit.reports.terminal import evidence_blocks, heading_of, headline
-from featurekit.text import say
+from featurekit.text import Lang, say
 
 # `nbgrader validate` cuts off longer lines.
 _VALIDATE_WIDTH = 83
@@ -27,7 +27,7 @@ def _template() -> jinja2.Template:
     return environment.from_string((files(__package__) / "verdict.html").read_text("utf-8"))
 
 
-def verdict_data(result: ExerciseResult, lang: str) -> dict[str, str]:
+def verdict_data(result: ExerciseResult, lang: Lang) -> dict[str, str]:
     """nbgrader reads the plain text as the score, and gives full marks if it is not a number."""
     return {
         "text/plain": str(int(result.score)),
@@ -35,7 +35,7 @@ def verdict_data(result: ExerciseResult, lang: str) -> dict[str, str]:
     }
 
 
-def verdict_text(result: ExerciseResult, lang: str) -> str:
+def verdict_text(result: ExerciseResult, lang: Lang) -> str:
     blocks = [headline(result)]
     for finding in result.findings:
         message = textwrap.fill(finding.say(lang), _VALIDATE_WIDTH)

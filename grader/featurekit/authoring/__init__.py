@@ -1,0 +1,1 @@
+"""For an author: start a course, and prove it."""

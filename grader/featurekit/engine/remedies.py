@@ -1,0 +1,58 @@
+"""Small changes to an input. If one of them makes a wrong answer right, it names the trouble."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from featurekit.engine.cases import Case
+from featurekit.engine.exercise import Exercise
+
+
+@dataclass(frozen=True)
+class Remedy:
+    id: str
+    apply: Callable[[Case], Case]
+    params: dict[str, str] = field(default_factory=dict)
+
+
+def _setting(name: str, value: object) -> Callable[[Case], Case]:
+    return lambda case: case.but(**{name: value})
+
+
+def spelled_out_defaults(exercise: Exercise, failed: Sequence[Case]) -> Iterator[Remedy]:
+    for name, default in exercise.defaults.items():
+        if not any(name in case.arguments for case in failed):
+            params = {"argument": name, "default": repr(default)}
+            yield Remedy("wrong-default", _setting(name, default), params)
+
+
+def _kind(value: Any) -> str:
+    is_column = isinstance(value, pd.Series) or (
+        isinstance(value, pd.DataFrame) and value.shape[1] == 1
+    )
+    return str(value.to_numpy().dtype.kind) if is_column else ""
+
+
+def _converting(names: Sequence[str], dtype: Any) -> Callable[[Case], Case]:
+    return lambda case: case.but(**{x: case[x].astype(dtype) for x in names if x in case.arguments})
+
+
+def plainer_inputs(exercise: Exercise, failed: Sequence[Case]) -> Iterator[Remedy]:
+    """Steps from the failed cases towards the exercise's first ordinary one."""
+    usual = {**exercise.defaults, **exercise.tables.ordinary[0].arguments}
+    given = {name: x for name, x in failed[0].arguments.items() if name in usual}
+    if dates := [x for x in given if _kind(given[x]) == "M" and given[x].dtype != "datetime64[us]"]:
+        params = {"type": str(given[dates[0]].dtype)}
+        yield Remedy("other-resolution", _converting(dates, "datetime64[us]"), params)
+    if numbered := [x for x in given if _kind(given[x]) == "i" and _kind(usual[x]) == "O"]:
+        yield Remedy("integer-categories", _converting(numbered, str))
+    for name, value in given.items():
+        if (
+            failed[0].rows
+            and isinstance(value, int | float | str)
+            and all(case.arguments.get(name, usual[name]) != usual[name] for case in failed)
+        ):
+            params = {"argument": name, "value": repr(value), "usual": repr(usual[name])}
+            yield Remedy("other-argument", _setting(name, usual[name]), params)

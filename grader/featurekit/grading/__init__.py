@@ -1,0 +1,1 @@
+"""One marking loop and one store of results, for every front end."""

@@ -1,1 +1,0 @@
-"""Find a submission, load its code, and call it here or in a worker."""

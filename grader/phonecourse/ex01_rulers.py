@@ -1,0 +1,196 @@
+"""Three ways to measure a feature."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+
+from featurekit import Case, Exercise, Figure, Number, Tables
+
+from .groups import NAN, Definition
+from .listings import lecture_feature, sized
+from .rulers import auc, folded_auc, information, midranks, pearson
+
+LABELS = [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]
+
+
+def on_known_rows(ruler: Callable[..., float]) -> Definition:
+    def definition(feature: pd.Series, target: pd.Series, *options: Any) -> float:
+        present = ~np.isnan(feature.to_numpy(float))
+        return ruler(feature.to_numpy(float)[present], target.to_numpy()[present], *options)
+
+    return definition
+
+
+def missing_rows_kept(ruler: Callable[..., float]) -> tuple[Definition, ...]:
+    def filled_with(fill: Callable[[pd.Series], float]) -> Definition:
+        return lambda feature, *rest: ruler(feature.fillna(fill(feature)), *rest)
+
+    return tuple(map(filled_with, (lambda _: 0, pd.Series.mean, pd.Series.median)))
+
+
+def four_of_each_class(each: Case) -> bool:
+    labels = each["target"].to_numpy()[~np.isnan(each["feature"].to_numpy(float))]
+    return bool(min(labels.sum(), len(labels) - labels.sum()) >= 4)
+
+
+@st.composite
+def measured(draw: st.DrawFn, holes: int = 0) -> Case:
+    values = draw(st.sampled_from([st.integers(0, 5), st.integers(-90, 90).map(lambda x: x / 4)]))
+    rows = [(draw(values), label) for label in [0, 1] * 4]
+    # One value stands apart, since ties alone would leave mutual information to chance.
+    rows += [(50, 0), *draw(sized(st.tuples(values, st.integers(0, 1)), 0, 12))]
+    rows += [(NAN, draw(st.integers(0, 1))) for _ in range(holes)]
+    feature, target = zip(*draw(st.permutations(rows)))
+    return Case.of(feature=list(feature), target=list(target))
+
+
+DRAWN, DRAWN_MISSING = measured(), measured(holes=3)
+
+
+@cache
+def on_board(name: str) -> Case:
+    return Case.of(feature=lecture_feature(name), target=lecture_feature("is_fraud"))
+
+
+def tables(ruler: str, edges: list[Case], draws: int = 8, **expected: float) -> Tables:
+    # Mutual information of a constant is only the estimator's noise.
+    constant_but_missing = [Case.of(feature=[5.0] * 9 + [NAN], target=LABELS)] * (ruler != "MI")
+    return Tables(
+        ordinary=[
+            Case.of(feature=[1, 8, 3, 2, 9, 4, 6, 15, 5, 0], target=LABELS),
+            Case.of(feature=[9.5, 2.0, 7.0, 30.0, 1.5, 8.0, 6.0, 0.5, 11.0, 12.0], target=LABELS),
+            *map(on_board, expected),
+        ],
+        edges=edges,
+        drawn=DRAWN,
+        draws=draws,
+        missing=[
+            Case.of(feature=[1, 8, NAN, 2, 9, 7, 6, 15, 5, 0, NAN, 3], target=[*LABELS, 1, 0]),
+            *constant_but_missing,
+        ],
+        drawn_missing=DRAWN_MISSING if draws > 4 else None,
+        figures=[
+            Figure(on_board(name), ruler, value, lambda got: float(got[0]), name)
+            for name, value in expected.items()
+        ],
+    )
+
+
+@cache
+def edges() -> list[Case]:
+    return [
+        Case.of(feature=[2024] * 10, target=LABELS),
+        Case.of(feature=[5.0] * 10, target=LABELS),
+        # One outlier turns r against the order of the rows.
+        Case.of(feature=[1, 8, 3, 2, 9, 4, 600, 15, 5, 0], target=LABELS),
+        Case.of(feature=[1 - label for label in LABELS], target=LABELS),
+        Case.of(feature=[1, 1, 1, 0, 1, 0, 0, 1, 0, 0], target=LABELS),
+        Case.of(feature=[x / 1024 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),
+    ]
+
+
+def undefined_when_constant(feature: Any, target: Any) -> float:
+    return pearson(feature, target) if np.ptp(feature) else NAN
+
+
+correlation = Exercise(
+    "correlation(feature: pd.Series, target: pd.Series) -> float",
+    points=3,
+    tables=lambda: tables("r", edges(), deviation=0.774, hour=-0.332),
+    definition=on_known_rows(pearson),
+    shape=Number(),
+    valid=four_of_each_class,
+    mistakes={
+        "constant-feature": on_known_rows(undefined_when_constant),
+        "rank-correlation": on_known_rows(lambda x, y: pearson(midranks(x), y)),
+        "r-squared": on_known_rows(lambda x, y: pearson(x, y) ** 2),
+        "covariance": (
+            on_known_rows(lambda x, y: np.cov(x, y)[0, 1]),
+            on_known_rows(lambda x, y: np.cov(x, y, ddof=0)[0, 1]),
+        ),
+        "mixed-ddof": (
+            on_known_rows(lambda x, y: pearson(x, y) * (len(x) - 1) / len(x)),
+            on_known_rows(lambda x, y: pearson(x, y) * len(x) / (len(x) - 1)),
+        ),
+        "missing-rows-kept": missing_rows_kept(pearson),
+    },
+)
+
+separability = Exercise(
+    "separability(feature: pd.Series, target: pd.Series) -> float",
+    points=3,
+    tables=lambda: tables("AUC", edges(), deviation=0.990, hour=0.684),
+    definition=on_known_rows(folded_auc),
+    shape=Number(),
+    valid=four_of_each_class,
+    mistakes={
+        "auc-not-folded": (on_known_rows(auc), on_known_rows(lambda x, y: 1 - auc(x, y))),
+        "ties-not-half": (
+            on_known_rows(lambda x, y: folded_auc(x, y, tie=0)),
+            on_known_rows(lambda x, y: folded_auc(x, y, tie=1)),
+            on_known_rows(lambda x, y: folded_auc(x.argsort(kind="stable").argsort(), y)),
+            on_known_rows(lambda x, y: folded_auc(x.argsort().argsort(), y)),
+        ),
+        "folded-down": on_known_rows(lambda x, y: 1 - folded_auc(x, y)),
+        "distance-from-coin": (
+            on_known_rows(lambda x, y: folded_auc(x, y) - 0.5),
+            on_known_rows(lambda x, y: 2 * folded_auc(x, y) - 1),
+        ),
+        "missing-rows-kept": missing_rows_kept(folded_auc),
+    },
+)
+
+
+def information_tables() -> Tables:
+    # The seed only breaks ties, so it shows on a feature with few values.
+    tied = Case.of(
+        feature=[row * 7 % 4 + 2 * (row % 3 == 0) for row in range(45)],
+        target=[int(row % 3 == 0) for row in range(45)],
+    )
+    seeded = [tied, tied.but(random_state=0), tied.but(random_state=7)]
+    return tables("MI", seeded, draws=4, hour=0.291, price=0.069)
+
+
+def as_discrete(feature: Any, target: Any, _: int) -> float:
+    return information(2 * midranks(feature), target, discrete_features=True)
+
+
+def regression_estimate(feature: Any, target: Any, random_state: int) -> float:
+    from sklearn.feature_selection import mutual_info_regression
+
+    return float(mutual_info_regression(feature[:, None], target, random_state=random_state)[0])
+
+
+def with_neighbours(count: int) -> Definition:
+    return on_known_rows(lambda x, y, state: information(x, y, state, n_neighbors=count))
+
+
+mutual_information = Exercise(
+    "mutual_information(feature: pd.Series, target: pd.Series, random_state: int = 42) -> float",
+    points=3,
+    tables=information_tables,
+    definition=on_known_rows(information),
+    shape=Number(),
+    valid=four_of_each_class,
+    mistakes={
+        "random-state-ignored": (
+            on_known_rows(lambda x, y, _: information(x, y, 42)),
+            on_known_rows(lambda x, y, _: information(x, y, 0)),
+            on_known_rows(lambda x, y, state: information(x, y, state or 42)),
+        ),
+        "treated-as-discrete": (
+            on_known_rows(as_discrete),
+            lambda x, *rest: on_known_rows(as_discrete if x.dtype.kind == "i" else information)(
+                x, *rest
+            ),
+        ),
+        "regression-estimate": on_known_rows(regression_estimate),
+        "in-bits": on_known_rows(lambda x, y, state: information(x, y, state) / np.log(2)),
+        "other-neighbours": tuple(map(with_neighbours, (5, 1, 2, 4, 10))),
+        "missing-rows-kept": missing_rows_kept(information),
+    },
+)

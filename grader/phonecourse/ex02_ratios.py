@@ -1,0 +1,133 @@
+"""Divide and subtract."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+
+from hypothesis import strategies as st
+
+from featurekit import Exercise, PerRow, Tables
+
+from .groups import Definition, grouped_price_mistakes, median, per_group, per_row
+from .listings import (
+    board_tables,
+    boards,
+    boards_missing_prices,
+    fraud,
+    lecture_case,
+    small_board,
+    symmetric_boards,
+)
+from .price_pairs import pair_tables
+from .rulers import figures
+
+typical_price = Exercise(
+    "typical_price(board: pd.DataFrame) -> pd.Series",
+    points=4,
+    tables=lambda: replace(board_tables(AUC=0.512), simple=symmetric_boards()),
+    definition=per_group(["model", "year"], median),
+    reads=["model", "year", "price"],
+    mistakes={
+        **grouped_price_mistakes(["model", "year"]),
+        "forgot-year": per_group(["model"], median),
+        "forgot-model": per_group(["year"], median),
+        "grouped-by-memory": (
+            per_group(["model", "year", "memory_gb"], median),
+            per_group(["model", "memory_gb"], median),
+        ),
+    },
+)
+
+price_ratio = Exercise(
+    "price_ratio(price: pd.Series, typical: pd.Series) -> pd.Series",
+    points=2,
+    tables=lambda: pair_tables(r=0.018, MI=0.336),
+    definition=per_row(lambda price, typical: price / typical),
+    mistakes={
+        "subtracted": per_row(lambda price, typical: price - typical),
+        "relative-change": per_row(lambda price, typical: price / typical - 1),
+        "padded-denominator": per_row(lambda price, typical: price / (typical + 1)),
+    },
+)
+
+price_gap = Exercise(
+    "price_gap(price: pd.Series, typical: pd.Series) -> pd.Series",
+    points=1,
+    tables=lambda: pair_tables(MI=0.160),
+    definition=per_row(lambda price, typical: price - typical),
+    mistakes={
+        "divided": (
+            per_row(lambda price, typical: price / typical),
+            per_row(lambda price, typical: price / typical - 1),
+        ),
+    },
+)
+
+price_per_gb = Exercise(
+    "price_per_gb(board: pd.DataFrame) -> pd.Series",
+    points=1,
+    tables=lambda: board_tables(MI=0.063),
+    definition=per_row(lambda price, memory: price / memory, "price", "memory_gb"),
+    reads=["price", "memory_gb"],
+    mistakes={
+        "padded-denominator": per_row(lambda price, gb: price / (gb + 1), "price", "memory_gb"),
+    },
+)
+
+
+def age_tables() -> Tables:
+    on_board = lecture_case().but(current_year=2024)
+    return Tables(
+        ordinary=[small_board().but(current_year=2024), on_board],
+        edges=[small_board().but(current_year=year) for year in (2022, 2041)],
+        drawn=st.builds(
+            lambda each, year: each.but(current_year=year), boards, st.integers(2023, 2035)
+        ),
+        draws=4,
+        missing=[each.but(current_year=2025) for each in boards_missing_prices()],
+        figures=figures(on_board, fraud(), AUC=0.535),
+    )
+
+
+phone_age = Exercise(
+    "phone_age(board: pd.DataFrame, current_year: int) -> pd.Series",
+    points=1,
+    tables=age_tables,
+    definition=per_row(lambda year, now: now - year, "year"),
+    shape=PerRow(exact=True),
+    reads=["year"],
+    mistakes={
+        "current-year-ignored": (
+            per_row(lambda year, _: 2024 - year, "year"),
+            per_row(lambda year, _: date.today().year - year, "year"),
+            lambda board, _: board["year"].max() - board["year"],
+        ),
+    },
+)
+
+
+def of_ratio(formula: Callable[[float], float]) -> Definition:
+    return per_row(lambda price, typical: formula(price / typical))
+
+
+price_deviation = Exercise(
+    "price_deviation(price: pd.Series, typical: pd.Series) -> pd.Series",
+    points=3,
+    tables=lambda: pair_tables(r=0.774, AUC=0.990),
+    definition=of_ratio(lambda ratio: abs(math.log(ratio))),
+    mistakes={
+        "forgot-abs": (of_ratio(math.log), of_ratio(lambda ratio: -math.log(ratio))),
+        "forgot-log": (of_ratio(abs), of_ratio(lambda ratio: abs(ratio - 1))),
+        "wrong-log-base": (
+            of_ratio(lambda ratio: abs(math.log10(ratio))),
+            of_ratio(lambda ratio: abs(math.log2(ratio))),
+        ),
+        "log-of-one-plus": (
+            of_ratio(math.log1p),
+            per_row(lambda price, typical: abs(math.log1p(price) - math.log1p(typical))),
+        ),
+        "squared-not-abs": of_ratio(lambda ratio: math.log(ratio) ** 2),
+        "ratio-of-logs": per_row(lambda price, typical: abs(math.log(price) / math.log(typical))),
+    },
+)

@@ -1,0 +1,317 @@
+"""Features that know the answer."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+from hypothesis import strategies as st
+
+from featurekit import Case, Exercise, PerRow, Tables
+from featurekit.shapes import EitherPerRow
+
+from .codes import (
+    MISREADINGS,
+    Recipe,
+    alphabets,
+    both_classes,
+    labelled_rows,
+    right_where_known,
+    smoothings,
+)
+from .groups import (
+    NAN,
+    Definition,
+    Statistic,
+    by_key,
+    keys_of,
+    known,
+    lower_median,
+    mean,
+    median,
+    spread,
+    upper_median,
+)
+from .held_out import new_listings_are_read, rows_shape_each_other
+from .listings import (
+    ALFA,
+    BETA,
+    GAMMA,
+    PRO,
+    fraud,
+    lecture_feature,
+    lecture_part,
+    listing_rows,
+    listings,
+    prices,
+    prices_or_missing,
+    sized,
+)
+from .rulers import figures
+
+Rows = Sequence[tuple[Hashable, int]]
+SELLERS: Rows = list(zip("abacabbad", [1, 0, 0, 1, 0, 1, 1, 0, 0]))
+
+
+def labelled(rows: Rows) -> Case:
+    return Case.of(categories=[x for x, _ in rows], target=[label for _, label in rows])
+
+
+DRAWN = alphabets.flatmap(labelled_rows).map(labelled)
+
+
+@cache
+def regions() -> Case:
+    return Case.of(categories=lecture_feature("region_code"), target=lecture_feature("is_fraud"))
+
+
+def code_tables(r: float) -> Tables:
+    return Tables(
+        ordinary=[labelled([*SELLERS, ("c", 1), ("d", 0)]), regions()],
+        edges=[
+            labelled(SELLERS),
+            labelled(list(zip([2, 0, 2, 1, 0, 2], [1, 0, 0, 1, 0, 0]))),
+            labelled([("a", 1), ("b", 0)]),
+            Case.of(
+                categories=lecture_feature("model")[:200], target=lecture_feature("is_fraud")[:200]
+            ),
+        ],
+        drawn=DRAWN,
+        figures=figures(regions(), fraud(), r=r),
+    )
+
+
+def leave_one_out_tables() -> Tables:
+    """A row alone in its group is an edge here, and the lecture's regions have such rows."""
+    tables, board = code_tables(r=-0.001), regions()
+    shared = board["categories"].duplicated(keep=False).to_numpy().nonzero()[0].tolist()
+    ordinary = [tables.ordinary[0], board.keep_rows(("categories", "target"), shared)]
+    return replace(tables, ordinary=ordinary, edges=[*tables.edges, board])
+
+
+def in_group(formula: Callable[[float, float, int], float]) -> Definition:
+    """A formula of the group's label sum, its size and the row's own label."""
+
+    def definition(categories: pd.Series, target: pd.Series) -> list[float]:
+        keys, labels = categories.tolist(), target.tolist()
+        return list(map(formula, spread(keys, labels, sum), spread(keys, labels, len), labels))
+
+    return definition
+
+
+def without_own_row(
+    formula: Callable[[float, float, int], float] = lambda s, n, own: (s - own) / (n - 1),
+    alone: Callable[[int], float] | None = None,
+) -> Definition:
+    def definition(categories: pd.Series, target: pd.Series) -> EitherPerRow:
+        total, rows = int(target.sum()), len(target)
+        fallbacks = (
+            [alone] if alone else [lambda _: total / rows, lambda y: (total - y) / (rows - 1)]
+        )
+        return EitherPerRow(
+            *(
+                in_group(lambda s, n, y, lone=lone: formula(s, n, y) if n > 1 else lone(y))(  # type: ignore[misc]
+                    categories, target
+                )
+                for lone in fallbacks
+            )
+        )
+
+    return definition
+
+
+naive_encode = Exercise(
+    "naive_encode(categories: pd.Series, target: pd.Series) -> pd.Series",
+    points=2,
+    tables=lambda: code_tables(r=0.610),
+    definition=in_group(lambda s, n, _: s / n),
+    valid=both_classes("target"),
+    mistakes={
+        "sum-for-mean": in_group(lambda s, n, _: s),
+        "median-for-mean": lambda categories, target: spread(list(categories), target, median),
+        "not-grouped": lambda _, target: [target.mean()] * len(target),
+        "frequency-not-target": (
+            in_group(lambda s, n, _: n),
+            lambda categories, target: in_group(lambda s, n, _: n / len(target))(
+                categories, target
+            ),
+        ),
+        "own-row-left-out": (without_own_row(), without_own_row(alone=lambda _: NAN)),
+        "lone-row-wrong": lambda *given: right_where_known(
+            in_group(lambda s, n, _: s / n if n > 1 else NAN)(*given)
+        ),
+    },
+)
+
+leave_one_out_encode = Exercise(
+    "leave_one_out_encode(categories: pd.Series, target: pd.Series) -> pd.Series",
+    points=3,
+    tables=leave_one_out_tables,
+    definition=without_own_row(),
+    valid=both_classes("target"),
+    mistakes={
+        "lone-row-missing": without_own_row(alone=lambda _: NAN),
+        "lone-row-not-mean": lambda *given: right_where_known(
+            without_own_row(alone=lambda _: NAN)(*given).reference
+        ),
+        "own-label-kept": (
+            in_group(lambda s, n, _: s / n),
+            without_own_row(lambda s, n, _: s / n),
+            without_own_row(lambda s, n, _: s / (n - 1)),
+        ),
+        "divided-by-n": (
+            in_group(lambda s, n, own: (s - own) / n),
+            without_own_row(lambda s, n, own: (s - own) / n),
+        ),
+    },
+)
+
+
+def held_out(train: Rows, new: Sequence[Hashable], **options: float) -> Case:
+    return Case.of(
+        train_categories=[x for x, _ in train],
+        train_target=[label for _, label in train],
+        new_categories=list(new),
+        **options,
+    )
+
+
+@st.composite
+def held_out_cases(draw: st.DrawFn) -> Case:
+    alphabet = draw(alphabets)
+    new = draw(sized(st.sampled_from(alphabet), 1, 6))
+    return held_out(draw(labelled_rows(alphabet[:4])), new, smoothing=draw(smoothings))
+
+
+def holdout_tables() -> Tables:
+    train, test = lecture_part("train"), lecture_part("test")
+    on_board = held_out(list(zip(train["seller"], train["is_fraud"])), test["seller"])
+    return Tables(
+        ordinary=[held_out(SELLERS, "bzadb"), on_board],
+        simple=[held_out(SELLERS, "abc"), held_out([("x", 0), ("y", 1), ("x", 1)], "yx")],
+        edges=[
+            held_out(SELLERS, "bzadbc", smoothing=2.5),
+            held_out(SELLERS, "zy", smoothing=10.0),
+            held_out(SELLERS, "dddzaabcc", smoothing=0.5),
+            held_out(list(zip([5, 0, 5, 2, 5], [1, 0, 0, 1, 0])), [1, 0, 5, 2], smoothing=1.0),
+        ],
+        drawn=held_out_cases(),
+        reindexed=[held_out(SELLERS, "bzadb", smoothing=2.5)],
+        figures=figures(on_board, test["is_fraud"].to_numpy(), r=0.303),
+    )
+
+
+def from_training(recipe: Recipe) -> Definition:
+    return lambda categories, target, new, smoothing: recipe.codes(
+        zip(categories.tolist(), target.tolist()), new.tolist(), smoothing
+    )
+
+
+holdout_encode = Exercise(
+    "holdout_encode(train_categories: pd.Series, train_target: pd.Series,"
+    " new_categories: pd.Series, smoothing: float = 0.0) -> pd.Series",
+    points=4,
+    tables=holdout_tables,
+    definition=from_training(Recipe()),
+    shape=PerRow(of="new_categories"),
+    vague=["unseen-wrong"],
+    blocks=[("train_categories", "train_target"), ("new_categories",)],
+    valid=both_classes("train_target"),
+    probes=[rows_shape_each_other("new_categories")],
+    mistakes={
+        **{name: tuple(map(from_training, recipes)) for name, recipes in MISREADINGS.items()},
+        "unseen-wrong": lambda *given: right_where_known(from_training(Recipe(unseen=NAN))(*given)),
+    },
+)
+
+STEPS: Sequence[list[str]] = (["model", "year"], ["model"], [])
+
+
+def first_known(steps: Sequence[list[str]] = STEPS, *statistics: Statistic) -> Definition:
+    """The first statistic (a median unless given) that the training rows have, step by step."""
+
+    def definition(train: pd.DataFrame, new: pd.DataFrame) -> list[float]:
+        candidates = []
+        for columns, statistic in zip(steps, [*statistics, median, median, median]):
+            table = by_key(keys_of(train, columns), train["price"].tolist(), statistic)
+            candidates.append([table.get(key, NAN) for key in keys_of(new, columns)])
+        return [[*known(row), NAN][0] for row in zip(*candidates)]
+
+    return definition
+
+
+def medians_of_medians(train: pd.DataFrame, new: pd.DataFrame) -> EitherPerRow:
+    yearly = by_key(keys_of(train, STEPS[0]), train["price"].tolist(), median)
+    summary = pd.DataFrame(
+        [(*key, price) for key, price in yearly.items()], columns=[*STEPS[0], "price"]
+    )
+    return EitherPerRow(first_known()(train, new), first_known()(summary, new))
+
+
+def split(train: Sequence[tuple[object, ...]], new: Sequence[tuple[object, ...]]) -> Case:
+    return Case({"train": listings(train), "new": listings(new, "test")})
+
+
+def typical_tables() -> Tables:
+    train = [
+        (BETA, 2022, 6000),
+        (ALFA, 2020, 900),
+        (BETA, 2022, 7000),
+        (BETA, 2020, 3000),
+        (BETA, 2022, 1400),
+        (ALFA, 2020, 1205),
+        (BETA, 2022, 6600),
+        (BETA, 2019, 2500),
+    ]
+    seen = [(ALFA, 2020, 5000), (BETA, 2022, 1310), (BETA, 2020, 9900), (ALFA, 2020, 7000)]
+    unseen = [
+        (BETA, 2023, 20000),
+        (GAMMA, 2022, 15000),
+        *seen[:2],
+        (ALFA, 2022, 100),
+        (GAMMA, 2021, 50),
+    ]
+    holes = [(BETA, 2023, NAN), (GAMMA, 2022, NAN), (ALFA, 2020, NAN), *train]
+
+    def drawn(price: st.SearchStrategy[float]) -> st.SearchStrategy[Case]:
+        with_a_price = listing_rows(price).map(lambda rows: [*rows, (BETA, 2020, 4000, "s001")])
+        return st.builds(split, with_a_price, listing_rows(price, (BETA, PRO, GAMMA), high=6))
+
+    return Tables(
+        ordinary=[
+            split(train, seen),
+            Case({"train": lecture_part("train"), "new": lecture_part("test")}),
+        ],
+        simple=[split(train[:2], seen[:2]), split(train[1:4], seen[1:3])],
+        edges=[split(train, unseen), split(train, unseen[1:2]), split(train, unseen[:1] * 3)],
+        drawn=drawn(prices),
+        draws=6,
+        missing=[split(holes, [*unseen, (BETA, 2022, NAN)])],
+        drawn_missing=drawn(prices_or_missing),
+        reindexed=[split(train, unseen)],
+    )
+
+
+holdout_typical_price = Exercise(
+    "holdout_typical_price(train: pd.DataFrame, new: pd.DataFrame) -> pd.Series",
+    points=4,
+    tables=typical_tables,
+    definition=first_known(),
+    shape=PerRow(of="new"),
+    reads=["model", "year", "price"],
+    blocks=[("train",), ("new",)],
+    valid=lambda each: bool(each["train"]["price"].notna().any()),
+    probes=[lambda trial: new_listings_are_read(trial) or rows_shape_each_other("new")(trial)],
+    mistakes={
+        "mean-for-median": tuple(
+            first_known(STEPS, *statistics)
+            for statistics in [(mean,) * 3, (mean,), (median, mean, mean), (median, median, mean)]
+        ),
+        "even-median": tuple(first_known(STEPS, *[x] * 3) for x in (lower_median, upper_median)),
+        "forgot-year": first_known(STEPS[1:]),
+        "model-step-skipped": first_known(STEPS[::2]),
+        "fallback-missing": (first_known(STEPS[:1]), first_known(STEPS[:2])),
+        "median-of-medians": medians_of_medians,
+        "frauds-left-out": lambda train, new: first_known()(train[train["is_fraud"] == 0], new),
+    },
+)

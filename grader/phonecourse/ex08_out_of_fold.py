@@ -1,0 +1,212 @@
+"""The honest encoder."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+
+from featurekit import Case, Exercise, Figure, Satisfying, Tables
+from featurekit.shapes import EitherPerRow, close
+
+from .codes import (
+    MISREADINGS,
+    Recipe,
+    alphabets,
+    both_classes,
+    labelled_rows,
+    right_where_known,
+    smoothings,
+)
+from .encoder import (
+    BLOCKS,
+    CLONE,
+    EARLIER_FIT,
+    FIT_TRANSFORM,
+    LARGE,
+    MEDIUM,
+    NOISE_R,
+    NUMBERED,
+    SMALL,
+    LastStep,
+    encoder,
+    encoder_tables,
+    wrong_only_after,
+)
+from .encoder_probes import training_codes_leak
+from .fold_search import FoldSearch, all_folds, other_folds
+from .given_folds import labels_of_own_fold
+from .groups import NAN, Definition, mean
+from .held_out import rows_shape_each_other
+from .listings import fraud, lecture_feature
+from .rulers import pearson
+
+
+def from_other_folds(recipe: Recipe, full_mean: bool = False) -> Definition:
+    def definition(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Any:
+        rows = list(zip(categories.tolist(), target.tolist(), folds.tolist()))
+        prior = mean(target.tolist()) if full_mean else None
+        codes = {}
+        for fold in set(folds.tolist()):
+            others = [(x, label) for x, label, place in rows if place != fold]
+            inside = [x for x, _, place in rows if place == fold]
+            codes[fold] = iter(recipe.codes(others, inside, m, prior))
+        return [next(codes[fold]) for _, _, fold in rows]
+
+    return definition
+
+
+def with_either_prior(recipe: Recipe) -> Definition:
+    return lambda *arguments: EitherPerRow(
+        *(from_other_folds(recipe, full_mean)(*arguments) for full_mean in (False, True))
+    )
+
+
+def in_fold_order(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Any:
+    order = folds.to_numpy().argsort(kind="stable")
+    return with_either_prior(Recipe())(
+        categories.take(order), target.take(order), folds.take(order), m
+    )
+
+
+def right_only_in(chosen: Callable[[pd.Series], Iterable[int]]) -> Definition:
+    """The rows of the other folds keep what the result was first filled with."""
+
+    def definition(
+        categories: pd.Series, target: pd.Series, folds: pd.Series, m: float
+    ) -> Satisfying:
+        done = folds.isin(list(chosen(folds))).to_numpy()
+        right = with_either_prior(Recipe())(categories, target, folds, m)
+        return Satisfying(
+            lambda got: (
+                close(got, right.nearest(got))[done].all() and len(np.unique(got[~done])) <= 1
+            )
+        )
+
+    return definition
+
+
+def folded(rows: Sequence[tuple[Hashable, int]], folds: Sequence[int], **options: float) -> Case:
+    """The folds repeat for as long as there are rows."""
+    return Case.of(
+        categories=[category for category, _ in rows],
+        target=[label for _, label in rows],
+        folds=[folds[row % len(folds)] for row in range(len(rows))],
+        **options,
+    )
+
+
+@st.composite
+def folded_cases(draw: st.DrawFn) -> Case:
+    rows = draw(labelled_rows(draw(alphabets)))
+    names = draw(st.sampled_from([(0, 1), (2, 1, 0), (1, 2, 3), (30, -1, 7, 10)]))
+    folds = [*names[:2], *(draw(st.sampled_from(names)) for _ in rows[2:])]
+    return folded(rows, folds, smoothing=draw(smoothings))
+
+
+def fold_tables() -> Tables:
+    def on_board(column: str, **options: float) -> Case:
+        labelled = list(zip(lecture_feature(column), lecture_feature("is_fraud")))
+        return folded(labelled, range(5), **options)
+
+    regions = on_board("region_code")
+    return Tables(
+        ordinary=[folded(SMALL, [0, 1, 2, 1, 0, 0, 1, 2, 2, 0, 2]), regions],
+        simple=[
+            folded(list(zip("aabbaabb", [1, 0, 0, 0, 1, 1, 1, 0])), [0, 1]),
+            folded(list(zip("xxxyyy", [1, 0, 0, 1, 1, 0])), [0, 1, 2]),
+        ],
+        edges=[
+            folded(SMALL, [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2], smoothing=2.5),
+            folded(MEDIUM, [10, -1, 3, 3, 10, 3, 3], smoothing=0.5),
+            folded(NUMBERED, [1, 2, 3], smoothing=10.0),
+            folded(SMALL[:5], [0, 1, 1, 1, 2]),
+            folded(LARGE, range(7), smoothing=1.0),
+            on_board("model", smoothing=10.0),
+        ],
+        drawn=folded_cases(),
+        draws=6,
+        reindexed=[folded(MEDIUM, [0, 1, 1, 0, 2], smoothing=2.5)],
+        figures=[Figure(regions, "r", 0.0, lambda got: pearson(got, fraud()), tolerance=NOISE_R)],
+    )
+
+
+out_of_fold_encode = Exercise(
+    "out_of_fold_encode(categories: pd.Series, target: pd.Series, folds: pd.Series,"
+    " smoothing: float = 0.0) -> pd.Series",
+    points=8,
+    tables=fold_tables,
+    definition=from_other_folds(Recipe()),
+    valid=lambda each: len(set(each["folds"].tolist())) > 1 and both_classes("target")(each),
+    minor_leak=("full-mean-prior", with_either_prior(Recipe())),
+    probes=[labels_of_own_fold],
+    vague=["unseen-wrong"],
+    mistakes={
+        **{name: tuple(map(with_either_prior, recipes)) for name, recipes in MISREADINGS.items()},
+        "unseen-wrong": lambda *given: right_where_known(
+            from_other_folds(Recipe(unseen=NAN))(*given)
+        ),
+        "fold-order": in_fold_order,
+        "folds-from-zero": right_only_in(lambda folds: range(folds.nunique())),
+        "one-fold-only": (
+            right_only_in(lambda folds: [folds.iloc[0]]),
+            right_only_in(lambda folds: [folds.min()]),
+            right_only_in(lambda folds: [folds.max()]),
+        ),
+    },
+)
+
+
+def either_prior(search: FoldSearch) -> FoldSearch:
+    return replace(search, priors=(other_folds, all_folds))
+
+
+def right_in_the_folds(search: FoldSearch) -> FoldSearch:
+    return either_prior(replace(search, recipe=Recipe()))
+
+
+def misread(recipe: Recipe) -> list[Definition]:
+    """In `transform` alone, in `fit_transform` alone, or in both."""
+    if recipe.prior_of_groups or recipe in MISREADINGS["zero-taken-for-unseen"]:
+        return [encoder(recipe, right_in_the_folds, naming=True)]
+    return [
+        encoder(recipe, either_prior, naming=True),
+        encoder(recipe, right_in_the_folds, naming=True),
+        encoder(dealt=lambda search: either_prior(replace(search, recipe=recipe)), naming=True),
+    ]
+
+
+def enough_of_each_class(each: Case) -> bool:
+    folds = each.arguments.get("n_splits", 5)
+    return all(both_classes(y, folds)(each) for y in ("y", "y_old") if y in each.arguments)
+
+
+OutOfFoldEncoder = Exercise(
+    "OutOfFoldEncoder(n_splits: int = 5, smoothing: float = 10.0, random_state: int | None = None)",
+    methods=[
+        'fit(self, X: pd.DataFrame, y: pd.Series) -> "OutOfFoldEncoder"',
+        "transform(self, X: pd.DataFrame) -> np.ndarray",
+        "fit_transform(self, X: pd.DataFrame, y: pd.Series) -> np.ndarray",
+    ],
+    points=8,
+    tables=encoder_tables,
+    definition=encoder(),
+    shape=LastStep(),
+    blocks=BLOCKS,
+    valid=enough_of_each_class,
+    minor_leak=("full-mean-prior", encoder(dealt=either_prior)),
+    probes=[training_codes_leak, rows_shape_each_other("X_new")],
+    mistakes={
+        **{
+            name: tuple(definition for recipe in recipes for definition in misread(recipe))
+            for name, recipes in MISREADINGS.items()
+        },
+        "n-splits-ignored": encoder(dealt=lambda x: either_prior(replace(x, folds=5)), naming=True),
+        "uneven-folds": encoder(dealt=lambda x: either_prior(replace(x, size_gap=8)), naming=True),
+        "state-after-fit-transform": wrong_only_after(FIT_TRANSFORM),
+        "clone-differs": wrong_only_after(CLONE),
+        "second-fit": wrong_only_after(EARLIER_FIT),
+    },
+)

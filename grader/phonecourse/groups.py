@@ -1,0 +1,104 @@
+"""Pieces from which definitions are put together: right ones and wrong ones alike."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+Definition = Callable[..., Any]
+
+
+NAN = math.nan
+Statistic = Callable[[list[float]], float]
+
+
+def known(values: Iterable[float]) -> list[float]:
+    return [value for value in values if value == value]
+
+
+def mean(values: list[float]) -> float:
+    values = known(values)
+    return math.fsum(values) / len(values) if values else NAN
+
+
+def _middle(values: list[float]) -> list[float]:
+    ordered = sorted(known(values))
+    return ordered[(len(ordered) - 1) // 2 : len(ordered) // 2 + 1]
+
+
+def median(values: list[float]) -> float:
+    return mean(_middle(values))
+
+
+def lower_median(values: list[float]) -> float:
+    return min(_middle(values), default=NAN)
+
+
+def upper_median(values: list[float]) -> float:
+    return max(_middle(values), default=NAN)
+
+
+def count_known(values: list[float]) -> float:
+    return len(known(values))
+
+
+def spoiled_by_missing(statistic: Statistic) -> Statistic:
+    return lambda values: statistic(values) if count_known(values) == len(values) else NAN
+
+
+def missing_as_zero(statistic: Statistic) -> Statistic:
+    return lambda values: statistic([value if value == value else 0 for value in values])
+
+
+def keys_of(board: pd.DataFrame, columns: Sequence[str]) -> list[tuple[Any, ...]]:
+    return list(zip(*(board[name].tolist() for name in columns))) or [()] * len(board)
+
+
+def by_key(keys: Iterable[Hashable], values: Iterable[float], of: Statistic) -> dict[Any, float]:
+    groups = defaultdict(list)
+    for key, value in zip(keys, values):
+        groups[key].append(value)
+    return {key: of(group) for key, group in groups.items()}
+
+
+def spread(keys: Sequence[Hashable], values: Iterable[float], of: Statistic) -> list[float]:
+    """Each row gets its group's statistic."""
+    table = by_key(keys, values, of)
+    return [table[key] for key in keys]
+
+
+def per_group(columns: Sequence[str], statistic: Statistic) -> Definition:
+    """A statistic of the prices, or of a second argument, over rows that agree in the columns."""
+
+    def definition(board: pd.DataFrame, values: pd.Series | None = None) -> list[float]:
+        numbers = board["price"] if values is None else values
+        return spread(keys_of(board, columns), numbers.tolist(), statistic)
+
+    return definition
+
+
+def per_row(formula: Callable[..., Any], *columns: str) -> Definition:
+    """A formula of each row's values; a DataFrame argument gives the named columns."""
+
+    def definition(first: Any, *others: Any) -> list[Any]:
+        leading = [first[name] for name in columns] or [first]
+        values = [
+            each.tolist() if isinstance(each, pd.Series) else [each] * len(first)
+            for each in [*leading, *others]
+        ]
+        return [formula(*row) for row in zip(*values)]
+
+    return definition
+
+
+def grouped_price_mistakes(columns: Sequence[str]) -> dict[str, Any]:
+    return {
+        "mean-for-median": per_group(columns, mean),
+        "not-grouped": per_group([], median),
+        "even-median": (per_group(columns, lower_median), per_group(columns, upper_median)),
+        "repeats-dropped": per_group(columns, lambda prices: median(list(set(prices)))),
+        "missing-spoils-group": per_group(columns, spoiled_by_missing(median)),
+        "missing-as-zero": per_group(columns, missing_as_zero(median)),
+    }
