@@ -215,6 +215,20 @@ def extremes_of_punctual_flights(train, test):
 
 
 @specimen("flights", "slight")
+def punctual_mean_over_the_mean_of_all(train, test):
+    means = [x.groupby("carrier")["air_time"].mean() for x in (train[train["late"] == 0], train)]
+    return tuple(rows["carrier"].map(means[0] / means[1]) for rows in (train, test))
+
+
+@specimen("flights", "clean")
+def folds_repeated_three_times(train, test):
+    runs = [
+        out_of_fold(train, "dest", folds=KFold(5, shuffle=True, random_state=n)) for n in range(3)
+    ]
+    return np.mean(runs, axis=0), rates(train, "dest", test)
+
+
+@specimen("flights", "slight")
 def median_of_late_flights(train, test):
     usual = train[train["late"] == 1].groupby("origin")["air_time"].median()
     return tuple(rows["air_time"] / rows["origin"].map(usual) for rows in (train, test))

@@ -99,10 +99,12 @@ class Nature:
                 ignored &= _ignored_classes(self._pulls_at(flags), folded)
         return len(ignored) == 1
 
+    def _spans(self, side: float) -> list[float]:
+        return [side * pull.span for pull in self._pulls if pull.span]
+
     def _pushes_like_twins(self, side: float) -> bool:
         """A scaler or a rank pushes a row against the way that its group's labels push it."""
-        spans = [side * pull.span for pull in self._pulls if pull.span]
-        return bool(spans) and min(spans) > 0
+        return min(self._spans(side), default=0) > 0
 
     def _is_monotone(self, wins: list[Flip]) -> bool:
         """No row goes against the way that it takes when high labels grow in number."""
@@ -113,10 +115,14 @@ class Nature:
 
     def _cuts_both_ways(self, wins: list[Flip]) -> bool:
         """Leaving a dear row out of a median lowers it, and leaving a cheap one out raises it."""
-        side, size = np.sign(wins[0].own), np.median([abs(x.own) for x in wins])
-        row = int((side * self._response.own_correlation).argmin())
-        flips = islice(self._inquiry.flips_of(row), 3)
-        return all(side * each.own < -0.2 * size for each in flips)
+        side = np.sign(wins[0].own)
+        for row in np.argsort(side * self._response.own_correlation)[:3]:
+            moving = (x for x in islice(self._inquiry.flips_of(int(row)), 6) if x.own)
+            if len(flips := [*islice(moving, 4)]) > 2 and all(
+                side * each.own < -0.3 * abs(each.moves).max() for each in flips
+            ):
+                return True
+        return False
 
     def _is_count(self, wins: list[Flip]) -> bool:
         """Any row of the group would have done the same, whatever else it holds."""
@@ -143,48 +149,46 @@ class Nature:
         pair = [row, int(np.flatnonzero(~live)[0])]
         paired = labelling.with_twin(*pair)
 
-        def parted(flags: Flags, labels: list[bool]) -> bool:
-            values = paired(with_rows(flags, pair, labels))[own.column]
+        def parted(flags: Flags, high: bool) -> bool:
+            values = paired(with_rows(flags, pair, high))[own.column]
             return bool(movement(values[pair[:1]], values[pair[1:]]).any())
 
         try:
             draws = [self._inquiry.screen.draw(group, x) for x in range(8) for group in (0, 1)]
-            return any(parted(x, [True, False]) for x in [own.flags, *draws[:4]]) and not any(
-                parted(x, [bool(number % 4 // 2)] * 2) for number, x in enumerate(draws)
-            )
+            flips = (flip(paired, own.column, row, flags) for flags in [own.flags, *draws[:4]])
+            reads_own = any(abs(each.own) > 2 * abs(each.moves[pair[1]]) for each in flips)
+            return reads_own and not any(parted(x, n % 4 > 1) for n, x in enumerate(draws))
         except Refused:
             return False
 
-    def label_is_a_value(self, wins: list[Flip]) -> bool:
-        response, side = self._response, np.sign(wins[0].own)
-        if response.own_label_only:
-            return True
-        spans = [side * pull.span for pull in self._pulls if pull.span]
-        if self._inquiry.is_folded and len(spans) > 1 and max(spans) < 0:
-            return False
-        rises = response.follows_share and self._is_monotone(wins)
-        if self.one_class_is_ignored:
-            return rises and self._is_count(wins)
-        if rises:
-            return True
-        # From here on the column was rescaled, or a model's score: neither rises in step.
+    def _is_a_rescaled_code(self, wins: list[Flip], side: float) -> bool:
+        """A code after a scaler, a rank or a PCA, or a model's score: none rises in step."""
+        response, folded = self._response, self._inquiry.is_folded
         decisive = side * response.agreement > DECISIVE
-        largest = np.median([abs(x.own) / abs(x.moves).max() for x in wins]) > 0.3
-        if not (decisive or largest):
+        shares = [abs(x.own) / abs(x.moves).max() for x in wins]
+        # A principal component may turn round, but without folds the own row still moves most.
+        at_the_peak = not folded and max(shares) > 0.99
+        if not (decisive or at_the_peak or np.median(shares) > 0.3):
             return False
         if response.made_of_labels:
             with_share = response.follows_share and side * response.rise[wins[0].row] > 0
-            oriented = (with_share and sum(np.sign(spans)) >= 0) or self._pushes_like_twins(side)
-            return oriented and (
-                decisive or self._inquiry.is_folded or not self._cuts_both_ways(wins)
-            )
+            with_share = with_share and sum(np.sign(self._spans(side))) >= 0
+            oriented = with_share or at_the_peak or self._pushes_like_twins(side)
+            return oriented and (decisive or folded or not self._cuts_both_ways(wins))
         pulled = [pull for pull in self._pulls if pull.span]
-        return (
-            not self._inquiry.is_folded
-            and len(pulled) > 1
-            and all(pull.both_ways for pull in pulled)
-            and self._pushes_like_twins(side)
-        )
+        both_ways = len(pulled) > 1 and all(pull.both_ways for pull in pulled)
+        return not folded and both_ways and self._pushes_like_twins(side)
+
+    def label_is_a_value(self, wins: list[Flip]) -> bool:
+        side = np.sign(wins[0].own)
+        if self._response.own_label_only:
+            return True
+        if self._inquiry.is_folded and len(spans := self._spans(side)) > 1 and max(spans) < 0:
+            return False
+        rises = self._response.follows_share and self._is_monotone(wins)
+        if self.one_class_is_ignored:
+            return rises and self._is_count(wins)
+        return rises or self._is_a_rescaled_code(wins, side)
 
 
 def _auc(values: Floats, is_high: np.ndarray) -> float:
