@@ -1,6 +1,7 @@
 """A course: a folder of declarations, texts and data. Its code is imported only when needed."""
 
 import ast
+import copy
 import hashlib
 import importlib
 import importlib.util
@@ -20,7 +21,9 @@ from featurekit.settings import (
     COURSE_FILE,
     DEFAULT_PACKAGE,
     SETTINGS_FILE,
+    Assignment,
     BadSettings,
+    near,
     settings_for,
 )
 from featurekit.text import LANGUAGES, Language, catalogue, read_texts
@@ -75,9 +78,40 @@ def _files_under(folder: Path) -> Iterator[Path]:
 @dataclass(frozen=True)
 class Course:
     folder: Path
+    assignment: Assignment = Assignment()
+    """Narrows and reweights `files`, `exercises`, `layout` and `points`."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return course_at, (self.folder,)
+        return _course_at, (self.folder, self.assignment)
+
+    @property
+    def whole(self) -> "Course":
+        return course_at(self.folder)
+
+    def assigned(self, assignment: Assignment) -> "Course":
+        course = _course_at(self.folder, assignment)
+        # A wrong name is refused now, before anything is marked or written.
+        _ = assignment and course.exercises
+        return course
+
+    @cached_property
+    def _assigned(self) -> list["Exercise"]:
+        whole, weights = self.whole, dict(self.assignment.points)
+        names, known = self.assignment.exercises or whole.files, [*whole.files, *whole.exercises]
+        for name in (x for x in names if x not in known):
+            raise BadSettings(
+                f"{SETTINGS_FILE}: no exercise or file is called {name!r}. {near(name, known)}"
+            )
+        chosen = {x: y for x, y in whole.exercises.items() if x in names or y.file in names}
+        for name, points in weights.items():
+            if name not in chosen:
+                raise BadSettings(
+                    f"{SETTINGS_FILE}: [points] names {name!r}, which is no exercise of this "
+                    f"assignment. {near(name, chosen)}"
+                )
+            chosen[name] = copy.copy(chosen[name])
+            chosen[name].points = points
+        return list(chosen.values())
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -100,6 +134,8 @@ class Course:
     @cached_property
     def files(self) -> tuple[str, ...]:
         """The students' files, without `.py`, each named as the module that declares it."""
+        if self.assignment:
+            return tuple(dict.fromkeys(x.file for x in self._assigned))
         stems = sorted(path.stem for path in self.folder.glob("ex*.py"))
         if not (files := tuple(x for x in stems if re.fullmatch(EXERCISE_FILE, x))):
             raise BadCourse(
@@ -137,6 +173,8 @@ class Course:
     def exercises_in(self, file: str) -> list["Exercise"]:
         from featurekit.engine.exercise import Exercise
 
+        if self.assignment:
+            return [x for x in self._assigned if x.file == file]
         declared = (x for x in vars(self.module(file)).values() if isinstance(x, Exercise))
         return [exercise for exercise in dict.fromkeys(declared) if exercise.file == file]
 
@@ -167,7 +205,15 @@ class Course:
 
     @property
     def pictures(self) -> Mapping[str, Callable[..., Any]]:
-        return self.module("pictures").PICTURES if self.has_module("pictures") else {}
+        """Less those of the sections that are not assigned in full."""
+        pictures = self.module("pictures").PICTURES if self.has_module("pictures") else {}
+        left_out = {
+            name
+            for file, names in self.manifest.notebook.pictures.items()
+            if self.assignment and self.layout.get(file) != self.whole.layout.get(file)
+            for name in names
+        }
+        return {name: draw for name, draw in pictures.items() if name not in left_out}
 
     def text_files(self, code: str) -> list[Path]:
         return [*self.folder.glob(f"text/{code}.toml"), *self.folder.glob(f"text/{code}/*.toml")]
@@ -227,7 +273,7 @@ class Course:
     @cached_property
     def shipped_files(self) -> dict[str, bytes]:
         """An allow-list: the declarations, what they import or name, the texts and the data."""
-        roots = [*(f"{x}.py" for x in (*self.files, "pictures")), "pictures/__init__.py"]
+        roots = [*(f"{x}.py" for x in (*self.whole.files, "pictures")), "pictures/__init__.py"]
         inside = {
             x
             for x in _files_under(self.folder)
@@ -257,14 +303,14 @@ class Course:
 
 
 @cache
-def _course_at(folder: Path) -> Course:
-    course = Course(folder)
+def _course_at(folder: Path, assignment: Assignment) -> Course:
+    course = Course(folder, assignment)
     assert course.manifest
     return course
 
 
 def course_at(folder: Path) -> Course:
-    return _course_at(folder.resolve())
+    return _course_at(folder.resolve(), Assignment())
 
 
 def default_course() -> Course:
@@ -275,7 +321,7 @@ def default_course() -> Course:
     return course_at(folder)
 
 
-def course_for(path: Path, chosen: Path | None = None, trusted: bool = False) -> Course:
+def whole_course_for(path: Path, chosen: Path | None = None, trusted: bool = False) -> Course:
     """The one chosen, else the one that `featurekit.toml` names, else the default.
 
     A course is code that runs unconfined, so one that came with somebody's work is not taken
@@ -297,6 +343,12 @@ def course_for(path: Path, chosen: Path | None = None, trusted: bool = False) ->
                 " own copy with --course DIR, or run this inside that folder if you trust it."
             )
     return default_course()
+
+
+def course_for(path: Path, chosen: Path | None = None, trusted: bool = False) -> Course:
+    """Narrowed to the assignment of the working directory: work does not set its own weights."""
+    settings = settings_for(path if trusted else Path.cwd())
+    return whole_course_for(path, chosen, trusted).assigned(settings.assignment)
 
 
 def language_for(course: Course, path: Path, chosen: str | None = None) -> Language:

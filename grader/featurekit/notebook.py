@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from featurekit.courses import course_for, language_for
+from featurekit.courses import language_for, whole_course_for
 from featurekit.submissions.names import PACKAGE
 from featurekit.text import HINT_LEVELS, hints, say
 
@@ -28,10 +28,10 @@ def prepare() -> None:
         kernel.prepare()
 
 
-def check(exercise: str, lang: str | None = None) -> None:
-    """Mark one exercise, and show its points and what to fix."""
+def check(exercise: str, lang: str | None = None, points: int | None = None) -> None:
+    """Mark one exercise, and show its points and what to fix. `points` is its weight."""
     if kernel := _kernel():
-        kernel.check(exercise, kernel.course.language(lang))
+        kernel.check(exercise, kernel.course.language(lang), points)
 
 
 def show(picture: str, lang: str | None = None) -> None:
@@ -45,6 +45,6 @@ def hint(exercise: str, level: int = 1, lang: str | None = None) -> None:
     # The grader runs these cells too, and hides the course from them.
     if sys._getframe(1).f_globals.get("__package__") == PACKAGE:
         return
-    language = language_for(course_for(Path.cwd(), trusted=True), Path.cwd(), lang)
+    language = language_for(whole_course_for(Path.cwd(), trusted=True), Path.cwd(), lang)
     for name, text in zip(HINT_LEVELS[:level], hints(exercise, language)):
         print(f"{say(f'hint.{name}', language)}: {text}\n")

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from featurekit.courses import Course, course_for
+from featurekit.courses import Course, whole_course_for
 from featurekit.engine.exercise import Exercise
 from featurekit.submissions.submission import is_stub, parse
 from featurekit.text import Lang, say, say_if_any
@@ -98,7 +98,7 @@ def _holds_work(path: Path) -> bool:
 
 
 if __name__ == "__main__":
-    chosen = course_for(Path.cwd())
+    chosen = whole_course_for(Path.cwd())
     written = stub_files(chosen, chosen.language())
     stubs = {Path(sys.argv[1], name): code for name, code in written.items()}
     if solved := [str(path) for path in stubs if _holds_work(path)]:

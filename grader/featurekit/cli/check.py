@@ -20,6 +20,7 @@ from featurekit.reports.result_json import to_json
 from featurekit.reports.saving import save
 from featurekit.reports.terminal import show_result
 from featurekit.submissions.names import exercise_file_of
+from featurekit.text import say
 from featurekit.workers.launching import Launcher
 from featurekit.workers.limits import Limits
 
@@ -77,7 +78,11 @@ def check(
         from featurekit.submissions.finding import find_work_at
         from featurekit.submissions.submission import Submission
 
-        one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), course.layout)
+        one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), course.whole.files)
+        if one_file and one_file not in course.files:
+            raise click.UsageError(
+                say("summary.not-assigned", language, file=path.name, files=", ".join(course.files))
+            )
         files = [one_file] if one_file else list(course.layout)
 
         def mark(work: Submission, files: list[str]) -> Result:
@@ -99,12 +104,9 @@ def check(
                 from featurekit.reports.pages import feedback_page
 
                 with in_a_worker(course, work, launcher, limits) as student:
-                    save(
-                        html,
-                        feedback_page(
-                            result, language, draw_pictures(course, student, result, language)
-                        ),
-                    )
+                    drawn = draw_pictures(course.whole, student, result, language)
+                shown = [x for x in drawn if x.name in course.pictures]
+                save(html, feedback_page(result, language, shown))
 
         work = find_work_at(path, course.layout)
         result = mark(work, files)

@@ -19,10 +19,10 @@ from featurekit.cli.options import (
     marking_options,
     say_what_is_off,
 )
-from featurekit.courses import Course, course_for, language_for
+from featurekit.courses import Course, course_for, language_for, whole_course_for
 from featurekit.platforms.nbgrader import BadAssignment
 from featurekit.platforms.nbgrader.config import require_nbgrader
-from featurekit.settings import SETTINGS_FILE
+from featurekit.settings import SETTINGS_FILE, settings_for
 from featurekit.workers.limits import Limits
 
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ def init(
     folder: Path, course_folder: Path | None, lang: str | None, solutions: Path | None
 ) -> None:
     """Make the course COURSE, or add an assignment to it. Overwrites nothing."""
-    course = course_for(folder, course_folder, trusted=True)
+    assignment = settings_for(Path.cwd()).assignment or settings_for(folder).assignment
+    course = whole_course_for(folder, course_folder, trusted=True).assigned(assignment)
     with _in_a_course():
         from featurekit.platforms.nbgrader.scaffold import add_assignment
 
@@ -73,7 +74,7 @@ def _course_of(assignment: str | None) -> Course:
     copies = sorted(Path().glob(f"source/{assignment or '*'}/{SETTINGS_FILE}"))
     if copies and not assignment and len(list(Path("source").glob("*/*.ipynb"))) > 1:
         raise click.UsageError("this course has several assignments: name one")
-    return course_for(copies[0].parent if copies else Path.cwd(), trusted=True)
+    return course_for(copies[0].parent, trusted=True) if copies else whole_course_for(Path.cwd())
 
 
 def _run(autograding: "Autograding") -> list["Autograded"]:

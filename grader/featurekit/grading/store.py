@@ -38,7 +38,7 @@ class StoredResult:
     def at(
         cls, path: Path, course: Course, work: Submission, seed: int, limits: Limits
     ) -> "StoredResult":
-        facts = (work.digest, _kit_digest(), course.digest, seed, limits)
+        facts = (work.digest, _kit_digest(), course.digest, course.assignment, seed, limits)
         return cls(path, hashlib.sha256(repr(facts).encode()).hexdigest())
 
     def document(self) -> dict[str, Any]:

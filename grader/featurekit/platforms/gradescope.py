@@ -7,9 +7,10 @@ from typing import Any
 
 from featurekit.courses import Course
 from featurekit.engine.results import ExerciseResult, Result
-from featurekit.platforms.handout import COURSE_COPY, kit_files, render
+from featurekit.platforms.handout import COURSE_COPY, kit_files, render, settings_file
 from featurekit.platforms.handout_wheel import zipped
 from featurekit.reports.terminal import failure_text, note_lines, summary_lines
+from featurekit.settings import SETTINGS_FILE
 from featurekit.text import Lang
 from featurekit.workers.launching import ONE_THREAD
 from featurekit.workers.limits import Limits
@@ -54,8 +55,10 @@ def autograder_zip(
     seconds = 60 * timeout_minutes - START_AND_FINISH_SECONDS
     settings = {"lang": lang, "seed": seed, "limits": limits, "seconds": seconds}
     settings["course"] = "" if course.is_default else COURSE_COPY
+    settings["assigned"] = bool(course.assignment)
     scripts = {name: render(name, environment=ONE_THREAD, **settings) for name in SCRIPTS}
-    return zipped(scripts | kit_files(course), executable=SCRIPTS)
+    assignment = {SETTINGS_FILE: settings_file(course, lang)} if course.assignment else {}
+    return zipped(scripts | assignment | kit_files(course), executable=SCRIPTS)
 
 
 def is_autograder_zip(path: Path) -> bool:

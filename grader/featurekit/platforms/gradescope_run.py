@@ -18,6 +18,7 @@ from featurekit.engine.results import ExerciseResult, Finding, Note
 from featurekit.grading.marking import Supervisor, mark_submission
 from featurekit.platforms.gradescope import results_json
 from featurekit.reports.saving import save
+from featurekit.settings import settings_for
 from featurekit.submissions.finding import find_work_at
 from featurekit.workers.launching import Launcher, protections_off
 from featurekit.workers.limits import Limits
@@ -71,6 +72,7 @@ def in_time(exercises: int, seconds: float, kept_for_each: float) -> Supervisor:
 @click.argument("results", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--seconds", type=float, required=True, help="Of wall time, for all the marking.")
 @click.option("--course", "folder", type=click.Path(path_type=Path))
+@click.option("--settings", type=click.Path(path_type=Path), help="The assignment's folder.")
 @click.option("--lang", required=True)
 @click.option("--seed", default=0)
 @click.option("--time-limit", default=Limits.seconds)
@@ -79,6 +81,7 @@ def main(
     results: Path,
     seconds: float,
     folder: Path | None,
+    settings: Path | None,
     lang: str,
     seed: int,
     time_limit: float,
@@ -86,6 +89,8 @@ def main(
 ) -> None:
     """Mark the current folder, and write RESULTS. That folder's settings are the student's."""
     course = course_at(folder) if folder else default_course()
+    if settings:
+        course = course.assigned(settings_for(settings).assignment)
     work, limits = find_work_at(Path(), course.layout), Limits(time_limit, memory_limit)
     count = len(course.exercises)
     with Launcher(course) as launcher:

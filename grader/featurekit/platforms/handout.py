@@ -52,7 +52,8 @@ def course_files(course: Course) -> dict[str, bytes]:
 
 
 def settings_file(course: Course, lang: Lang) -> bytes:
-    return (f'lang = "{lang}"\n' + f'course = "{COURSE_COPY}"\n' * (not course.is_default)).encode()
+    own = f'course = "{COURSE_COPY}"\n' * (not course.is_default)
+    return f'lang = "{lang}"\n{own}{course.assignment.as_toml()}'.encode()
 
 
 def kit_files(course: Course) -> dict[str, bytes]:

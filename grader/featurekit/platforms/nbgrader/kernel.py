@@ -17,12 +17,13 @@ from typing import Any
 
 import joblib
 
-from featurekit.courses import Course, course_for
+from featurekit.courses import Course, whole_course_for
 from featurekit.grading.marking import mark_work
 from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
 from featurekit.platforms.nbgrader.namespace import Namespace
 from featurekit.platforms.nbgrader.verdict import verdict_data, verdict_text
+from featurekit.settings import Assignment
 from featurekit.submissions.finding import find_work_at
 from featurekit.submissions.names import PACKAGE
 from featurekit.submissions.notebooks import read_cells
@@ -94,7 +95,9 @@ class Kernel:
 
     @cached_property
     def course(self) -> Course:
-        return course_for(Path(self._shell.starting_dir if self._shell else "."), trusted=True)
+        return whole_course_for(
+            Path(self._shell.starting_dir if self._shell else "."), trusted=True
+        )
 
     @cached_property
     def _guard(self) -> _CellGuard:
@@ -139,16 +142,17 @@ class Kernel:
             assert self.course.exercises
             self._code()
 
-    def check(self, name: str, lang: Lang) -> None:
+    def check(self, name: str, lang: Lang, points: int | None = None) -> None:
         with self._marking():
             if name not in self.course.exercises:
                 raise ValueError(
                     f"no exercise {name!r}; there are {', '.join(self.course.exercises)}"
                 )
+            course = self.course.assigned(Assignment(points=((name, points),) if points else ()))
             code, work = self._code()
             with self._guard.within_cell_timeout() if self._step else nullcontext():
                 result = mark_work(
-                    self.course, self.course.exercises[name], LocalStudent(code, self._guard), work
+                    course, course.exercises[name], LocalStudent(code, self._guard), work
                 )
         if not self._shell:
             print(verdict_text(result, lang))

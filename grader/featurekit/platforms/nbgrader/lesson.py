@@ -51,9 +51,15 @@ class Lesson:
         code = stub(exercise, self.lang).rstrip()
         return re.sub(rf"^( +){STUB_BODY}$", region, code, flags=re.MULTILINE)
 
+    def _questions(self, file: str) -> list[str]:
+        """They are about a section as a whole."""
+        is_whole = self.course.layout[file] == self.course.whole.layout[file]
+        return self.course.manifest.notebook.questions.get(file, []) if is_whole else []
+
     def _opening(self) -> Iterator[NotebookNode]:
         course, plan = self.course, self.course.manifest.notebook
-        counts = {"questions": sum(map(len, plan.questions.values())), "points": QUESTION_POINTS}
+        questions = sum(len(self._questions(file)) for file in course.files)
+        counts = {"questions": questions, "points": QUESTION_POINTS}
         title = self._say("course.title")
         intro = self._say("notebook.intro", title=title, total=course.points, **counts)
         yield _cell("markdown", "intro", intro)
@@ -76,10 +82,14 @@ class Lesson:
         for exercise in course.exercises_in(file):
             name = exercise.name
             yield _cell("code", f"solve-{name}", self._solution(exercise), solution=True)
-            yield _cell("code", name, call("check", name, self.lang), points=exercise.points)
-        for picture in plan.pictures.get(file, []):
+            # The weight stands in the locked cell, where no file of a student's can change it.
+            weight = dict(course.assignment.points).get(name)
+            yield _cell(
+                "code", name, call("check", name, self.lang, weight), points=exercise.points
+            )
+        for picture in (x for x in plan.pictures.get(file, []) if x in course.pictures):
             yield _cell("code", f"picture-{picture}", call("show", picture, self.lang))
-        for question in plan.questions.get(file, []):
+        for question in self._questions(file):
             heading = self._say("notebook.explain", points=QUESTION_POINTS)
             asked = f"### {heading}\n\n{self._say(f'notebook.question.{question}')}"
             yield _cell("markdown", f"question-{question}", asked)

@@ -83,6 +83,8 @@ def add_assignment(
         beside = {SETTINGS_FILE: settings_file(course, lang), **course.given_files}
         for name, content in (beside | course_files(course)).items():
             yield _add(source.parent / name, content)
+    elif is_new and course.assignment:
+        yield _add(source.parent / SETTINGS_FILE, settings_file(course, lang))
     if is_new:
         yield f"Model answers: {solutions or 'none, since no solutions/ folder is at hand'}"
     if 0 < (timeout := Execute(parent=app).timeout or 0) < CELL_TIMEOUT:
