@@ -106,7 +106,7 @@ SAVED = {
     "quoted decimal commas": lambda x: x.to_csv(index=False, decimal=",").replace("125", "1250"),
     "a byte order mark and CRLF": lambda x: "\ufeff" + x.to_csv(index=False, lineterminator="\r\n"),
     "a title and empty rows": lambda x: f"sep=,\nFlights,,,\n\n{x.to_csv(index=False)},,,\n,,,\n",
-    "spaces after commas": lambda x: x.to_csv(index=False).replace(",", ", "),
+    "spaces around commas": lambda x: x.to_csv(index=False).replace(",", " , "),
     "days first": lambda x: x.to_csv(index=False, sep="\t", date_format="%d.%m.%Y %H:%M"),
 }
 
@@ -125,6 +125,9 @@ def test_a_saved_file_reads_as_the_clean_one(form, flights, tmp_path):
         (b'price,late\n"1,200",1\n', "separators of thousands"),
         (b"dest,late\nORD,1\nORD,1,2\n", "line 3"),
         (b"", "is empty"),
+        (b"km;hours;late\n1.400;2,5;1\n", "separators of thousands"),
+        (b"km,hours,late\nkm,h,-\n" + b"3,2,1\n" * 10, "line 2 holds text"),
+        (b"dest,km,late\n" + b"ORD,2,1\n" * 10 + b"Total,20,10\n", "totals"),
     ],
 )
 def test_an_unclear_file_is_refused_with_its_cause(content, cause, tmp_path):

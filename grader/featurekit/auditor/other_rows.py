@@ -132,9 +132,9 @@ def after_the_fact(subject: Subject, base: Built, rng: np.random.Generator) -> l
         columns = list(columns)
         changed = tables(columns)
         names = [column.name for column in columns]
-        for part, given, other, before, after in zip(
-            ("train", "test"), (train, test), changed, base, subject.build(*changed)
-        ):
+        parts = zip(("train", "test"), (train, test), changed, base, subject.build(*changed))
+        # The training rows come last, and so are the ones shown.
+        for part, given, other, before, after in reversed(list(parts)):
             for name, rows in moved_rows(before, after, must_exist=True).items():
                 shown, title = given[[*subject.shown, *names]], part if len(test) else ""
                 evidence = before_and_after(shown, rows, name, (before, after), other[names], title)

@@ -68,9 +68,34 @@ def _read_csv(path: Path, target: str) -> pd.DataFrame:
         # The blank rows alone had made whole numbers into floats.
         whole = [x for x in table.select_dtypes(float) if (table[x] % 1 == 0).all()]
         table = table.astype(dict.fromkeys(whole, "int64"))
+    floats = table.select_dtypes(float)
     for name, column in table.items():
-        table[name] = _numbers(name, column, delimiter)
+        if pd.api.types.infer_dtype(column) == "string":
+            table[name] = _numbers(name, column.str.strip(), delimiter)
+    with_commas = table.select_dtypes(float).columns.difference(floats.columns)
+    if len(with_commas) and (pointed := [x for x in floats if (floats[x].dropna() % 1).any()]):
+        raise BadCall(
+            f"{with_commas[0]!r} has decimal commas, and {pointed[0]!r} has points:"
+            " save numbers without separators of thousands"
+        )
+    _require_only_data(table, above + 2)
     return table
+
+
+def _require_only_data(table: pd.DataFrame, first_line: int) -> None:
+    """A row of units would turn numbers into text, and a row of totals would be one more class."""
+    if len(table) < 10:
+        return
+    top = table.select_dtypes(exclude="number").head(100)
+    is_number = top.apply(pd.to_numeric, errors="coerce").notna()
+    if (
+        (is_number | top.isna())[1:].all() & is_number.any() & ~(is_number | top.isna()).iloc[0]
+    ).sum() > 1:
+        raise BadCall(f"line {first_line} holds text above columns of numbers: delete that line")
+    numbers = table.select_dtypes("number")
+    sums = numbers[:-1].sum()
+    if ((abs(numbers.iloc[-1] - sums) < 1e-6 * abs(sums)) & (sums > numbers[:-1].max())).sum() > 1:
+        raise BadCall("the last row holds the totals of the others: delete that row")
 
 
 def with_dates(table: pd.DataFrame) -> pd.DataFrame:
