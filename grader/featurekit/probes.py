@@ -1,6 +1,7 @@
 """For authors: the parts for a check of your own, one that compares several calls."""
 
 from featurekit.auditor import encoders
+from featurekit.engine.cases import Function
 from featurekit.engine.evidence import call_text, given, grid, listed
 from featurekit.engine.marks import Cost, Fault, leak
 from featurekit.engine.results import Evidence, Finding, Measurement
@@ -12,6 +13,7 @@ __all__ = [
     "Evidence",
     "Fault",
     "Finding",
+    "Function",
     "Measurement",
     "Trial",
     "call_text",

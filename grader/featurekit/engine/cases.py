@@ -20,6 +20,35 @@ def has_rows(value: object) -> bool:
     return isinstance(value, pd.Series | pd.DataFrame)
 
 
+def _function_in(source: str, name: str) -> Any:
+    namespace: dict[str, Any] = {}
+    exec(compile(source, f"<{name}>", "exec"), namespace)
+    return namespace[name]
+
+
+@dataclass(frozen=True, repr=False)
+class Function:
+    """An argument that the student's code gets as a function, and a definition as this object.
+
+    It travels as source, imports included, because a worker may not import the course.
+    """
+
+    name: str
+    source: str
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return _function_in(self.source, self.name)(*arguments, **options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _function_in, (self.source, self.name)
+
+    def __deepcopy__(self, memo: object) -> "Function":
+        return self
+
+    def __repr__(self) -> str:
+        return self.name
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     arguments: dict[str, Any]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from featurekit.engine.cases import Block, Case, has_rows, is_default
+from featurekit.engine.cases import Block, Case, Function, has_rows, is_default
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import Evidence, Grid, GridColumn
 from featurekit.engine.shapes import Shown
@@ -102,6 +102,8 @@ def snippet(exercise: Exercise, case: Case) -> str:
     if ("clone",) in case.script:
         lines.append("from sklearn.base import clone")
     for name, value in case.arguments.items():
+        if isinstance(value, Function):
+            lines.append(value.source.strip())
         if not has_rows(value):
             continue
         index = "" if is_default(value.index) else f", index={value.index.tolist()}"
