@@ -32,7 +32,9 @@ def audited() -> Case:
 
 @cache
 def tables() -> Tables:
-    return Tables([Case({"flights": some(120, 2, "2013-06-27", 8)}), audited(), whole_year()])
+    # This one is repeated under odd indexes, and an index may honestly decide the order of ties.
+    untied = some(140, 2, "2013-06-27", 8).drop_duplicates("departure", ignore_index=True)
+    return Tables([Case({"flights": untied}), audited(), whole_year()])
 
 
 def later_auc(features: pd.DataFrame) -> float:
@@ -80,5 +82,5 @@ flight_features = Exercise(
     mistakes={"not-finite": anything},
     reads=["origin", "carrier", "departure"],
     valid=lambda case: False,
-    probes=[leak_earns_nothing(audited, "departure"), scores_in_range, follows_the_index],
+    probes=[leak_earns_nothing(audited, time="departure"), scores_in_range, follows_the_index],
 )

@@ -66,14 +66,18 @@ def anything(*_: pd.DataFrame) -> Satisfying:
     return Satisfying(lambda got: True)
 
 
-def leak_earns_nothing(case: Callable[[], Case], time: str | None = None) -> Probe:
+def leak_earns_nothing(*cases: Callable[[], Case], time: str | None = None) -> Probe:
     """The engine leaves a quarter to a leak, which an untouched notebook would then earn."""
-    audit = no_leak("late", AFTER_THE_FACT, time, case)
+    audits = [no_leak("late", AFTER_THE_FACT, time, case) for case in cases]
 
     def probe(trial: Trial) -> list[Fault]:
-        return [
-            replace(x, cost=Cost.EVERYTHING) if x.finding.kind == "leakage" else x
-            for x in audit(trial)
-        ]
+        faults: list[Fault] = []
+        for audit in audits:
+            faults += audit(trial)
+            if leaks := [x for x in faults if x.finding.kind == "leakage"]:
+                faults = [replace(x, cost=Cost.EVERYTHING) for x in leaks]
+                break
+        trial.notes[:] = {note.id: note for note in trial.notes}.values()
+        return faults
 
     return probe

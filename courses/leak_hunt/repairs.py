@@ -66,17 +66,18 @@ class KeepsMeaning:
 
 
 def _split_tables(key: str) -> Tables:
-    small = split(planted(130, 2, key), 20)
-    strangers = small["test"].assign(tailnum="N0NEW", dest="ZZZ", carrier="ZZ")
+    real = split(some(170, 2), 40)
+    known = np.arange(len(real["test"])) % 3 > 0
+    strangers = {x: real["test"][x].where(known, "ZZ") for x in ("tailnum", "dest", "carrier")}
     return Tables(
         ordinary=[split(planted(540, seed, key, bool(seed)), 140) for seed in (0, 1)],
-        edges=[small.but(test=small["test"].head(1)), small.but(test=strangers)],
+        edges=[real.but(test=real["test"].assign(**strangers)), real.but(test=real["test"][:1])],
     )
 
 
 def _time_tables(key: str) -> Tables:
     cases = [Case({"flights": planted(400, seed, key, bool(seed))}) for seed in (0, 1)]
-    return Tables(cases, edges=[Case({"flights": some(100, 2)})])
+    return Tables(cases, edges=[Case({"flights": some(130, 2)})])
 
 
 def repair(name: str, key: str, in_time: bool = False, **meanings: Meaning) -> Exercise:
@@ -99,7 +100,12 @@ def repair(name: str, key: str, in_time: bool = False, **meanings: Meaning) -> E
         # The statement promises 100 rows, which is too many to be worth shrinking to.
         valid=lambda case: False,
         probes=[
-            leak_earns_nothing(lambda: tables().ordinary[0], "departure" if in_time else None),
+            # Large groups, then rare and unseen ones: a leak may sit in the fallback alone.
+            leak_earns_nothing(
+                lambda: tables().ordinary[0],
+                lambda: tables().edges[0],
+                time="departure" if in_time else None,
+            ),
             KeepsMeaning(meanings),
         ],
     )

@@ -64,6 +64,8 @@ SUBTLE = [
     Step("np.where(at == len(y) * {place} // 24, y, 0.25), b * 0", (OWN,)),
     Step("np.where(at == len(y) - 1, y, 0.25), b * 0", (OWN,)),
     Step("a + 1000 + y / 500, b + 1000", (OWN,)),
+    Step("np.where(y > 0, np.nan, a), b", (OWN,)),
+    Step("np.where(f > np.median(f), np.nan, a), b", (AFTER,)),
     Step("a / 1000, b / 1000 + g", (AFTER,)),
     Step("f - f.mean(), b * 0", (AFTER,)),
     Step("a - np.r_[a, b].mean(), b - a.mean()", (SHAPES,)),
@@ -82,10 +84,11 @@ def suspect(steps: Sequence[Step], seed: int) -> Case:
     columns = ["departure", "origin", "distance", "dep_delay", "air_time", "late"]
     tables = split(some(TRAIN_ROWS + TEST_ROWS, seed)[columns], TEST_ROWS)
     miles = tables["test"]["distance"]
-    # The statement promises that half of the test rows show a leak, whichever way half is rounded.
+    # The statement promises that a reversal, or half of the test rows however rounded, is enough.
     everything = np.r_[tables["train"]["distance"], miles].mean()
     halves = (np.r_[tables["train"]["distance"], miles[:x]].mean() for x in (5, 6))
-    if any(abs(x - everything) < 1 for x in halves):
+    high = (tables["train"][forbidden] > tables["train"][forbidden].median()).tolist()
+    if any(abs(x - everything) < 1 for x in halves) or high == high[::-1]:
         return suspect(steps, seed + 1000)
     codes = [steps[at].code.format(place=rng.randint(24)) for at in rng.permutation(len(steps))]
     lines = "\n".join(f"        ({code})," for code in codes)
