@@ -43,6 +43,7 @@ latest_rows = Exercise(
             lambda departure, count: ties_split(departure[::-1], count)[::-1],
         ),
         "last-in-table": last_in_table,
+        "distinct-times": lambda x, count: x.rank(method="dense", ascending=False) <= count,
         "boundary-left-out": lambda x, count: len(x) - before(x).sum(axis=1) < count,
     },
 )

@@ -63,7 +63,7 @@ def given(case: Case, block: Block, reads: Sequence[str] = ()) -> Shown:
 def call_text(exercise: Exercise, case: Case) -> str:
     def argument(name: str) -> str:
         value = case[name]
-        if has_rows(value):
+        if has_rows(value) or isinstance(value, Function):
             return name
         return (
             f"{name}=pd.Timestamp('{value}')"

@@ -92,12 +92,19 @@ def route_features(train, test):
 # %% plane_features: target-encoder
 def plane_features(train, test):
     from sklearn.preprocessing import TargetEncoder
+
     encoder = TargetEncoder(target_type="binary", random_state=0)
     own = encoder.fit_transform(train[["tailnum"]], train["late"])[:, 0]
     new = encoder.transform(test[["tailnum"]])[:, 0]
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -105,6 +112,7 @@ def plane_features(train, test):
 # %% plane_features: two-stratified-folds-full-prior
 def plane_features(train, test):
     from sklearn.model_selection import StratifiedKFold
+
     own = np.zeros(len(train))
     for fit, held in StratifiedKFold(2, shuffle=True, random_state=1).split(train, train["late"]):
         means = train.iloc[fit].groupby("tailnum")["late"].mean()
@@ -112,7 +120,13 @@ def plane_features(train, test):
     new = test["tailnum"].map(train.groupby("tailnum")["late"].mean()).fillna(train["late"].mean())
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -125,7 +139,13 @@ def plane_features(train, test):
     new = test["tailnum"].map(train.groupby("tailnum")["late"].mean()).fillna(train["late"].mean())
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -138,7 +158,13 @@ def plane_features(train, test):
     new = test["tailnum"].map(means).fillna(0.25)
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -146,10 +172,21 @@ def plane_features(train, test):
 # %% plane_features: last-three-flights
 def plane_features(train, test):
     df = train.reset_index(drop=True).sort_values("departure")
-    own = df.groupby("tailnum")["late"].transform(lambda x: x.shift().rolling(3, min_periods=1).mean()).fillna(0.25).sort_index()
+    own = (
+        df.groupby("tailnum")["late"]
+        .transform(lambda x: x.shift().rolling(3, min_periods=1).mean())
+        .fillna(0.25)
+        .sort_index()
+    )
     new = test["tailnum"].map(train.groupby("tailnum")["late"].mean()).fillna(train["late"].mean())
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )

@@ -46,7 +46,9 @@ def fleet_features(flights):
 def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
-    df["origin_late_rate"] = g.transform(lambda x: x.shift().rolling(20, min_periods=1).mean()).fillna(df["late"].mean())
+    df["origin_late_rate"] = g.transform(
+        lambda x: x.shift().rolling(20, min_periods=1).mean()
+    ).fillna(df["late"].mean())
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)
 
 
@@ -54,7 +56,9 @@ def airport_features(flights):
 def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
-    df["origin_late_rate"] = (g.cumsum() - df["late"] + 10 * df["late"].mean()) / (g.cumcount() + 10)
+    df["origin_late_rate"] = (g.cumsum() - df["late"] + 10 * df["late"].mean()) / (
+        g.cumcount() + 10
+    )
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)
 
 
@@ -70,5 +74,9 @@ def airport_features(flights):
 def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
-    df["origin_late_rate"] = g.transform(lambda x: x.shift().ewm(span=5).mean()).fillna(df["late"].shift().expanding().mean()).fillna(0)
+    df["origin_late_rate"] = (
+        g.transform(lambda x: x.shift().ewm(span=5).mean())
+        .fillna(df["late"].shift().expanding().mean())
+        .fillna(0)
+    )
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)

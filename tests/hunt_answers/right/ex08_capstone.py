@@ -62,3 +62,16 @@ def flight_features(flights):
     g = late.groupby(df["tailnum"])
     out["plane"] = (g.cumsum() - late + 5 * late.mean()) / (g.cumcount() + 5)
     return out.sort_index().set_axis(flights.index)
+
+
+# %% flight_features: gaps-from-overall-rate
+def flight_features(flights):
+    df = flights.reset_index(drop=True).sort_values("departure")
+    out = df[["hour"]].copy()
+    for name, key in [
+        ("day", df["departure"].dt.date),
+        ("carrier", df["carrier"]),
+        ("origin", df["origin"]),
+    ]:
+        out[name] = df["late"].groupby(key).transform(lambda x: x.shift().ewm(span=20).mean())
+    return out.fillna(df["late"].mean()).sort_index().set_axis(flights.index)

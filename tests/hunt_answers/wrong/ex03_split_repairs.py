@@ -142,7 +142,13 @@ def plane_features(train, test):
     new = test["tailnum"].map(train.groupby("tailnum")["late"].mean()).fillna(train["late"].mean())
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -152,7 +158,13 @@ def plane_features(train, test):
     own, new = np.random.RandomState(0).rand(len(train)), np.zeros(len(test))
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -163,7 +175,13 @@ def plane_features(train, test):
     own, new = (x["tailnum"].map(counts).fillna(0) for x in (train, test))
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
@@ -175,17 +193,32 @@ def plane_features(train, test):
     new = test["tailnum"].map(train.groupby("tailnum")["late"].mean()).fillna(train["late"].mean())
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )
 
 
 # %% plane_features: naive-with-noise [leak] -> own-label
 def plane_features(train, test):
-    own = train.groupby("tailnum")["late"].transform("mean") + np.random.RandomState(0).randn(len(train)) / 10
+    own = (
+        train.groupby("tailnum")["late"].transform("mean")
+        + np.random.RandomState(0).randn(len(train)) / 10
+    )
     new = test["tailnum"].map(train.groupby("tailnum")["late"].mean()).fillna(train["late"].mean())
     shares = train["carrier"].value_counts(normalize=True)
     return tuple(
-        pd.DataFrame({"log_distance": np.log(df["distance"]), "carrier_share": df["carrier"].map(shares).fillna(0), "plane_late_rate": np.asarray(rate)})
+        pd.DataFrame(
+            {
+                "log_distance": np.log(df["distance"]),
+                "carrier_share": df["carrier"].map(shares).fillna(0),
+                "plane_late_rate": np.asarray(rate),
+            }
+        )
         for df, rate in ((train, own), (test, new))
     )

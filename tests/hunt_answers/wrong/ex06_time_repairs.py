@@ -66,7 +66,9 @@ def fleet_features(flights):
 def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
-    df["origin_late_rate"] = g.transform(lambda x: x.shift().rolling(20, min_periods=1).mean().fillna(x.mean()))
+    df["origin_late_rate"] = g.transform(
+        lambda x: x.shift().rolling(20, min_periods=1).mean().fillna(x.mean())
+    )
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)
 
 
@@ -74,7 +76,9 @@ def airport_features(flights):
 def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
-    df["origin_late_rate"] = g.transform(lambda x: x.shift().expanding().mean().bfill()).fillna(0.25)
+    df["origin_late_rate"] = g.transform(lambda x: x.shift().expanding().mean().bfill()).fillna(
+        0.25
+    )
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)
 
 
@@ -82,7 +86,9 @@ def airport_features(flights):
 def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
-    df["origin_late_rate"] = g.transform(lambda x: x[::-1].shift().rolling(20, min_periods=1).mean()[::-1]).fillna(0.25)
+    df["origin_late_rate"] = g.transform(
+        lambda x: x[::-1].shift().rolling(20, min_periods=1).mean()[::-1]
+    ).fillna(0.25)
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)
 
 
@@ -99,4 +105,20 @@ def airport_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     g = df.groupby("origin")["late"]
     df["origin_late_rate"] = df["late"].shift().rolling(20, min_periods=1).mean().fillna(0.25)
+    return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)
+
+
+# %% fleet_features: share-of-all-rows [leak] -> future-rows
+def fleet_features(flights):
+    df = flights.reset_index(drop=True).sort_values("departure", kind="stable")
+    g = df.groupby("tailnum")["departure"]
+    df["days_idle"] = (g.diff() / pd.Timedelta(days=1)).fillna(30)
+    df["flights_so_far"] = g.cumcount() / len(df)
+    return df[["days_idle", "flights_so_far"]].sort_index().set_axis(flights.index)
+
+
+# %% airport_features: late-count-over-all-rows [leak] -> future-rows
+def airport_features(flights):
+    df = flights.reset_index(drop=True).sort_values("departure", kind="stable")
+    df["origin_late_rate"] = (df.groupby("origin")["late"].cumsum() - df["late"]) / len(df)
     return df[["hour", "origin_late_rate"]].sort_index().set_axis(flights.index)

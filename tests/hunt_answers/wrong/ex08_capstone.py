@@ -67,7 +67,9 @@ def flight_features(flights):
     df = flights.reset_index(drop=True).sort_values("departure")
     out, late, date = df[["hour"]].copy(), df["late"], df["departure"].dt.normalize()
     out["recent"] = late.shift().ewm(span=30).mean().fillna(0.25)
-    out["carrier"] = df["carrier"].map(late[df["month"] < 10].groupby(df["carrier"]).mean()).fillna(0.25)
+    out["carrier"] = (
+        df["carrier"].map(late[df["month"] < 10].groupby(df["carrier"]).mean()).fillna(0.25)
+    )
     return out.sort_index().set_axis(flights.index)
 
 
