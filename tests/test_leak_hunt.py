@@ -24,11 +24,11 @@ RIGHT, WRONG = (read_answers(ROOT / "tests" / "hunt_answers" / x) for x in ("rig
 # An audit takes a second, so of the audited answers these stand for the rest here.
 # benchmarks/leak_hunt_answers.py marks them all.
 AUDITED = """
-    target-encoder two-stratified-folds-full-prior first-third-only row-tuples concat-then-counter
-    overall-rate-for-first decayed-earlier-days logbook fading-memory fold-gaps-from-all
-    leave-one-out adds-delay own-table-shares unseen-by-batch-size unseen-nan flight-count
-    keeps-bfill median-fill airport-number share-of-all-rows late-count-over-all-rows hour-alone
-    tomorrow previous-delay
+    target-encoder two-stratified-folds-full-prior row-tuples
+    overall-rate-for-first decayed-earlier-days fading-memory fold-gaps-from-all
+    leave-one-out adds-delay own-table-shares unseen-by-batch-size unseen-nan
+    median-fill airport-number share-of-all-rows late-count-over-all-rows hour-alone
+    tomorrow
 """
 LEAKS = {
     "plane_features": ("own-label", "plane_late_rate"),
@@ -50,7 +50,7 @@ def mark(answer, guard):
     return mark_exercise(course.exercises[answer.exercise], work)
 
 
-def tested(answers):
+def for_ci(answers):
     return [x for x in answers if "features" not in x.exercise or x.label in AUDITED.split()]
 
 
@@ -132,13 +132,13 @@ def {name}(*tables):
     assert (result.score, [x.id for x in result.findings]) == (0, [finding])
 
 
-@pytest.mark.parametrize("answer", tested(RIGHT), ids=str)
+@pytest.mark.parametrize("answer", for_ci(RIGHT), ids=str)
 def test_a_right_answer_gets_all_its_points(answer, guard):
     result = mark(answer, guard)
     assert (result.score, result.findings) == (result.max_score, [])
 
 
-@pytest.mark.parametrize("answer", tested(WRONG), ids=str)
+@pytest.mark.parametrize("answer", for_ci(WRONG), ids=str)
 def test_a_wrong_answer_loses_points(answer, guard):
     result = mark(answer, guard)
     assert result.score < (1 if answer.rule in ("leak", "zero") else result.max_score)

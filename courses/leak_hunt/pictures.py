@@ -108,9 +108,10 @@ def _experiments() -> dict[str, Experiment]:
 
 def _repair(work: Work, lang: Lang, name: str, experiment: Experiment) -> Panel:
     def yours(case: Case) -> Floats | None:
-        attempt = work.attempt(name, case)
-        values = attempt and next(iter(attempt.got.values()))[experiment.column].to_numpy()
-        return values if values is not None and (abs(values) < 1e100).all() else None
+        if (attempt := work.attempt(name, case)) is None:
+            return None
+        values = np.asarray(next(iter(attempt.got.values()))[experiment.column])
+        return values if (abs(values) < 1e100).all() else None
 
     def notebook(case: Case) -> Floats:
         result = getattr(notebooks, name)(**case.arguments)
