@@ -35,7 +35,7 @@ def build_features(train, test):
     assert "not checked" in result.findings[0].message
     assert "not the board's" in result.findings[0].say("uk")
     row = Row.of(Result("made-up", {result.name: result}), "")
-    assert any("could not finish" in reason for reason in row.reasons_to_look("en"))
+    assert any("could not finish" in x.reason for x in row.flags("en", 100))
 
 
 def test_a_slight_dependence_is_noted_at_no_cost(guard):

@@ -68,7 +68,7 @@ def test_a_name_is_the_same_however_the_file_system_spells_it(read):
         ([f"week 5/olena/{WORK}", "week 5/ivan.ipynb"], {"olena", "ivan"}),
         ([f"a/b/c/olena/{WORK}", f"a/b/c/ivan/{WORK}"], {"olena", "ivan"}),
         ([f"week 5../olena/{WORK}", f"week 5../ivan/{WORK}"], {"olena", "ivan"}),
-        (["week 5/olena.py", "week 5/ivan.py", "notes.txt"], {"olena", "ivan", "notes.txt"}),
+        (["week 5/olena.py", "week 5/ivan.py", "notes.txt"], {"olena", "ivan"}),
         ([f"download/olena/{WORK}"], {"olena"}),
         ([f"olena/{WORK}", "olena/tools.py"], {"olena"}),
         ([f"olena/homework/exercises/{WORK}", "olena/homework/notes.py"], {"olena"}),

@@ -35,7 +35,7 @@ def contents(folder):
 
 def test_the_example_class(run, tmp_path):
     before = contents(ROOT / "examples/class")
-    done = run("featurekit", "grade", ROOT / "examples/class", "--out", tmp_path)
+    done = run("featurekit", "grade", ROOT / "examples/class", "--out", tmp_path, "--seed=0")
     assert done.returncode == 0
     readme = (ROOT / "examples/README.md").read_text(encoding="utf-8")
     for student, total in totals(tmp_path).items():
@@ -63,7 +63,7 @@ def test_a_rerun_marks_only_what_changed_and_says_whose_marks_moved(run, tmp_pat
         names[0]: "2",
         "'=1+1": "2",
         names[2]: "2",
-        "broken": "0",
+        "broken": "",
         "borrowed": "0",
     }
     assert "Marked 0, unchanged 5" in grade("--lang", "uk")
@@ -118,7 +118,9 @@ def test_a_fault_of_the_grader_is_loud_and_gives_no_mark(run, tmp_path):
     hand_in(tmp_path / "out/hit", "100/100", "feedback.html")
     done = with_broken_kit("featurekit", "grade", "class", "--out", "out")
     assert (done.returncode, totals(tmp_path / "out")) == (3, {"hit": "", "spared": "1"})
-    assert "THE GRADER FAILED" in done.stderr and not list((tmp_path / "out/hit").iterdir())
+    assert "THE GRADER FAILED" in done.stderr and [
+        x.name for x in (tmp_path / "out/hit").iterdir()
+    ] == ["handin.json"]
     for command in (["featurekit", "check"], ["pytest"]):
         done = with_broken_kit(*command, "class/hit")
         assert (done.returncode, "not your mistake" in done.stdout + done.stderr) == (3, True)
@@ -150,7 +152,8 @@ def test_a_locked_gradebook_is_named_and_the_rest_is_written(tmp_path, monkeypat
     monkeypatch.setattr(os, "replace", as_on_windows)
     said = featurekit(tmp_path, "grade", "class", "--out=out", "--jobs=1", exit_code=3)
     assert "grades.csv could not be replaced" in said and "Close it" in said
-    assert sorted(x.name for x in (tmp_path / "out").iterdir()) == ["index.html", "olena"]
+    written = {x.name for x in (tmp_path / "out").iterdir()}
+    assert written >= {"index.html", "olena"} and not [x for x in written if "grades" in x]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -90,7 +91,9 @@ def filled(tmp_path):
         download, roster = read_class(archive, course.files), read_roster(roster_file, assignment)
         results = results or [row(87), row(50), row(10)]
         rows = [Row(x.student, "", **result) for x, result in zip(download.entries, results)]
-        return fill(roster, match_rows(download, roster), rows, download.senders, 100)
+        return fill(
+            roster, match_rows(download, roster), rows, download.senders, 100, lambda row: ""
+        )
 
     return run
 
@@ -105,16 +108,18 @@ ROSTERS = pytest.mark.parametrize(
 @ROSTERS
 def test_scaled_marks_go_in_and_every_other_cell_stays(filled, roster, files):
     result = filled(roster, files)
+    # Moodle's comments and Canvas's other column come last, and are left out.
+    width = len(table(roster)[0]) - (roster != MOODLE_UK)
     changes = [
         (old, new)
         for before, after in zip(table(roster), table(result.csv), strict=True)
-        for old, new in zip(before, after, strict=True)
+        for old, new in zip(before[:width], after, strict=True)
         if old != new
     ]
     assert changes == [("", "17.40"), ("", "10.00")]
     assert grades(result.csv)[:3] == ["17.40", "10.00", ""]
     assert [name[-4:] for name in result.no_submission] == ["(13)"]
-    assert (result.count, result.no_row, result.held_back, result.remarks) == (2, [], [], [])
+    assert (len(result.rows), result.no_row, result.held_back, result.remarks) == (2, [], [], [])
 
 
 SAVED_AGAIN = {
@@ -131,7 +136,8 @@ SAVED_AGAIN = {
 @ROSTERS
 @pytest.mark.parametrize("how", SAVED_AGAIN)
 def test_a_roster_saved_again_gives_the_same_upload(filled, roster, files, how):
-    assert filled(SAVED_AGAIN[how](table(roster)), files) == filled(roster, files)
+    again, clean = filled(SAVED_AGAIN[how](table(roster)), files), filled(roster, files)
+    assert replace(again, rows={}) == replace(clean, rows={})
 
 
 def test_moved_columns_and_ids_saved_as_decimals_change_no_mark(filled):
@@ -156,7 +162,7 @@ def test_marks_round_half_up_but_never_past_the_maximum():
 
 def test_a_long_online_text_is_carried_over(filled):
     text = "x" * 200_000
-    assert text in filled(MOODLE.replace("Two lines", text), FROM_MOODLE).csv
+    assert text in filled(MOODLE.replace("No submission", text), FROM_MOODLE).csv
 
 
 @pytest.mark.parametrize(
@@ -251,7 +257,7 @@ def test_a_name_that_fits_two_rows_and_a_row_that_fits_two_names_get_nothing(fil
 @pytest.mark.parametrize("choice", ["features", "501", "Features (501)"])
 def test_an_assignment_is_chosen_by_title_or_number(filled, choice):
     upload = filled(TWO_ASSIGNMENTS, FROM_CANVAS, assignment=choice)
-    assert table(upload.csv)[3][-2:] == ["17.40", "88.50"]
+    assert table(upload.csv)[3][-2:] == ["A", "17.40"] and "Quiz" not in upload.csv
 
 
 def test_a_gradebook_may_split_names_in_two(filled):
@@ -268,7 +274,7 @@ REFUSED = {
     "no column is an assignment": (CANVAS.replace(" (501)", ""), FROM_CANVAS),
     "on a scale": (MOODLE.replace("Maximum grade", "Scale"), FROM_MOODLE),
     "'B+', which is not in points": (CANVAS.replace("im,A,", "im,A,B+"), FROM_CANVAS),
-    "'CSV UTF-8'": (MOODLE_UK.encode("cp1251"), FROM_MOODLE),
+    "--encoding cp1251": (MOODLE_UK.encode("cp1251"), FROM_MOODLE),
     "lines 2 and 4 have the same id": (MOODLE.replace("pant 12", "pant 11"), FROM_MOODLE),
     "'1.2E+17' where": (CANVAS.replace(",13,", ",1.2E+17,"), FROM_CANVAS),
     "'Points Possible' row": (CANVAS.replace("Points Possible", ""), FROM_CANVAS),
@@ -280,7 +286,7 @@ REFUSED = {
     "'Last modified (grade)'": (MOODLE.replace("(grade)", ""), FROM_MOODLE),
     "2 columns are titled": (MOODLE.replace("Status", "Grade"), FROM_MOODLE),
     "no students": (MOODLE.splitlines()[0], FROM_MOODLE),
-    "Download grading worksheet": ("First name,Last name,Course total\n", FROM_MOODLE),
+    "Download grading worksheet": ("Who,Course total\n", FROM_MOODLE),
     "it is from Canvas": (CANVAS, FROM_MOODLE),
     "same assignment": (MOODLE.replace("pant 1", "pant 9"), FROM_MOODLE),
     "anonymous": (CANVAS, ["anon_x7Kp2_5001_a.py"]),

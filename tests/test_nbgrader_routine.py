@@ -154,7 +154,9 @@ def term(tmp_path_factory):
         hand_in_what_stock_fails_on(ours, released)
         nbgrader(stock, "autograde", "features")
         said = autograde(ours)
-        featurekit(root, "grade", str(ours / "submitted"), "--out=marks", "--time-limit=3")
+        featurekit(
+            root, "grade", str(ours / "submitted"), "--out=marks", "--time-limit=3", "--seed=0"
+        )
         nbgrader(stock, "generate_feedback", "features", "--student=awkward")
         for student in ("olena", "stripped"):
             nbgrader(ours, "generate_feedback", "features", f"--student={student}")
@@ -178,8 +180,9 @@ def test_marks_equal_those_of_grade(term, path, students):
     assert len(marks) == len(export) == students
     for student, own in marks.items():
         row = term.graded[student]
-        assert own == {name: float(row[name]) for name in list(row)[2:]}
-        assert float(export[student]["raw_score"]) == float(row["total"])
+        assert own == {name: float(row[name] or 0) for name in list(row)[2:-1]}
+        assert float(export[student]["raw_score"]) == float(row["total"] or 0)
+        assert (row["total"] == "") == (student == "broken")
     assert 60 < float(export["olena"]["score"]) < 100
 
 

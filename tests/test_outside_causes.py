@@ -61,7 +61,7 @@ def term(tmp_path_factory):
         lines.append(f"{name},{number},,,A,")
     (root / "roster.csv").write_text("\n".join(lines))
     said = featurekit(root, "grade", "class", "--out=marks", "--roster=roster.csv", "--jobs=1")
-    (upload,) = {*root.glob("marks/*.csv")} - {root / "marks/grades.csv"}
+    upload = root / "marks/canvas-upload.csv"
     return (
         root,
         said,

@@ -19,7 +19,8 @@ from featurekit.grading.marks_folder import result_folders
 from featurekit.pictures import draw_picture, draw_pictures
 from featurekit.reports import class_summary
 from featurekit.reports.gradebook import Mark, Row
-from featurekit.reports.pages import class_page, feedback_page
+from featurekit.reports.pages import SimilarPair, class_page, feedback_page, similar_page
+from featurekit.submissions.answers import Answer
 from featurekit.submissions.submission import Source, Submission
 from featurekit.text import catalogue, say
 from featurekit.workers.guard import Guard
@@ -131,7 +132,7 @@ def visit(browser, tmp_path):
         (path := tmp_path / "index.html").write_text(html, encoding="utf-8")
         page = context.new_page()
         page.goto(path.as_uri())
-        assert page.locator("script, #injected").count() == 0
+        assert page.locator("script:not(#sorting), #injected").count() == 0
         assert page.evaluate("[...document.images].every(x => x.naturalWidth > 300 && x.alt)")
         targets = page.eval_on_selector_all("a[href^='#']", "all => all.map(a => a.hash.slice(1))")
         ids = page.eval_on_selector_all("[id]", "all => all.map(x => x.id)")
@@ -327,18 +328,18 @@ def test_the_class_page(visit, tmp_path, half_done, lang):
         class_page(course, [*rows, Row("unmarked", "unmarked", fault=MARKUP + LONG)], lang)
     )
 
-    assert page.locator(".band b").all_inner_texts() == ["1", *[""] * 8, "4"]
-    assert page.locator(".rate:has(code:text-is('typical_price')) > span").inner_text() == "40%"
+    assert page.locator(".band b").all_inner_texts() == [*[""] * 9, "4"]
+    assert page.locator(".rate:has(code:text-is('typical_price')) > span").inner_text() == "50%"
     mistakes = page.locator(".mistake")
     ids = mistakes.locator(".tag").all_inner_texts()
     assert ids == ["mean-for-median", "changed-argument", "timeout"]
     assert set(mistakes.first.locator("a").all_inner_texts()) == set(names[1:4])
-    assert page.locator("#looks dt").all_inner_texts() == [LONG, "unmarked"]
-    assert page.locator("#looks dd").last.inner_text() == MARKUP + LONG
-    assert say("class.no-mark", lang) in page.locator("#students tr").last.inner_text()
+    assert page.locator("#looks dt").all_inner_texts() == [*names[3:], "unmarked"]
+    assert page.locator("#looks .reason").last.inner_text() == MARKUP + LONG
+    assert say("class.no-mark", lang) in page.inner_text("tr[data-name=unmarked]")
 
-    assert page.locator("#students a").all_inner_texts() == names
-    for at, name in enumerate(names):
+    assert sorted(listed := page.locator("#students a").all_inner_texts()) == sorted(names)
+    for at, name in enumerate(listed):
         with page.expect_navigation():
             page.locator("#students a").nth(at).click()
         assert page.inner_text("h1") == name
@@ -349,6 +350,50 @@ def test_a_large_class_names_everyone_who_made_a_mistake(visit):
     rows = [row_of(f"student {n}", cyclic=wrong("half-turn")) for n in range(1000)]
     page = visit(class_page(course, rows, EN))
     assert page.locator(".mistake a").count() == page.locator("#students a").count() == 1000
+
+
+def test_the_class_is_sorted_and_searched_under_the_pages_own_policy(browser, tmp_path):
+    names = ["Антонюк", "Гнатюк", "Ґалаґан", "Д'яченко", "Євтух", "Іванів", "Їжак", "Яремко"]
+    rows = [row_of(name) for name in sorted(names[1:])] + [
+        row_of(names[0], cyclic=wrong("shifted"))
+    ]
+    rows += [row_of(f"Ярош {n}", is_night=wrong("shifted")) for n in range(291)]
+    rows.append(Row("Ящук", "Ящук", fault="failed"))
+    (tmp_path / "index.html").write_text(class_page(course, rows, EN), encoding="utf-8")
+    page = browser.new_page()
+    page.goto((tmp_path / "index.html").as_uri())
+
+    def listed():
+        return page.locator("#students tbody tr:visible").evaluate_all(
+            "all => all.map(x => x.dataset.name)"
+        )
+
+    assert listed() == [*names, *(f"Ярош {n}" for n in range(291)), "Ящук"]
+    page.click("#students th:nth-child(2) button")
+    assert (listed()[0], listed()[-2:]) == ("Антонюк", ["Яремко", "Ящук"])
+    page.click("#students th:nth-child(2) button")
+    assert (listed()[0], listed()[-2:]) == ("Гнатюк", ["Антонюк", "Ящук"])
+    page.fill("#search", "дʼЯч")
+    assert listed() == ["Д'яченко"]
+    assert page.locator(".mistake a").first.get_attribute("href").endswith("feedback.html#cyclic")
+    assert "overrides.csv" in page.inner_text("#looks .advice")
+    page.close()
+
+
+def test_the_projector_view_names_nobody(visit):
+    rows = [row_of("Koval", cyclic=wrong("half-turn")), Row("Melnyk", "Melnyk", fault="Melnyk")]
+    html = class_page(course, rows, EN, projector=True)
+    assert "Koval" not in html and "Melnyk" not in html
+    assert visit(html).locator(".mistake .tag").all_inner_texts() == ["half-turn"]
+
+
+def test_similar_work_is_side_by_side_and_stays_text(visit):
+    answers = {x: {"cyclic": Answer(f"{MARKUP} # {x}", 0, frozenset())} for x in ("a b", "c")}
+    pair = SimilarPair("a b", "c", ("cyclic",))
+    page = visit(similar_page([pair], answers, list(map(row_of, answers)), EN))
+    assert page.locator("pre").all_inner_texts() == [f"{MARKUP} # {x}" for x in answers]
+    left, right = (x.bounding_box() for x in page.locator("pre").all())
+    assert left["y"] == right["y"] and left["x"] < right["x"]
 
 
 def test_a_class_with_no_mark_at_all():

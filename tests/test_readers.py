@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from answer_bank import course, notebook_of
 from featurekit.platforms.lms.roster import read_roster
-from featurekit.platforms.lms.sheet import BadRoster, read_sheet
+from featurekit.sheets import BadSheet, read_sheet
 from featurekit.submissions import archives
 from featurekit.submissions.files import File
 from featurekit.submissions.finding import find_work, find_work_at
@@ -157,7 +157,7 @@ def test_a_damaged_roster_is_read_or_refused_with_a_reason(tmp_path, data):
     (tmp_path / "roster.csv").write_bytes(data)
     try:
         roster = read_roster(tmp_path / "roster.csv")
-    except BadRoster as refusal:
+    except BadSheet as refusal:
         assert str(refusal)
     else:
         assert all(len(x.line.cells) == len(roster.sheet.header) for x in roster.people)
@@ -169,7 +169,7 @@ def test_a_sheet_gives_back_its_cells(tmp_path, names, delimiter):
     rows = [[name, str(number)] for number, name in enumerate(names)]
     with (tmp_path / "a.csv").open("w", encoding="utf-8-sig", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([["Student", "ID"], *rows])
-    sheet = read_sheet(tmp_path / "a.csv", lambda cells: cells == ["Student", "ID"])
+    sheet = read_sheet(tmp_path / "a.csv", [lambda cells: cells == ["Student", "ID"]], "")
     assert [line.cells for line in sheet.lines] == rows
 
 

@@ -29,10 +29,17 @@ def test_a_marks_folder_goes_on_with_the_same_marks(tmp_path):
     shutil.copytree(ROOT / "examples/class/leaky", tmp_path / "class/leaky")
     (tmp_path / "marks/leaky").mkdir(parents=True)
     shutil.copy(RELEASED / "result.json", tmp_path / "marks/leaky")
+    (tmp_path / "marks/grades.csv").write_text("student,total\nleaky,99\n")
+    absent = json.dumps(STORED | {"student": "absent"})
+    (tmp_path / "marks/absent").mkdir()
+    (tmp_path / "marks/absent/result.json").write_text(absent)
     (tmp_path / "featurekit.toml").write_text('lang = "uk"\n')
     assert "Moved" not in succeed(["featurekit", "grade", "class", "--out", "marks"], tmp_path)
     again = json.loads((tmp_path / "marks/leaky/result.json").read_bytes())
     assert (again["lang"], marks_of(again)) == ("uk", marks_of(STORED))
+    assert again["seed"] == STORED["seed"]
+    assert f'"absent",{STORED["score"]},' in (tmp_path / "marks/grades.csv").read_text("utf-8")
+    assert "leaky,99" in (tmp_path / "marks/grades-edited-1.csv").read_text()
 
 
 def test_an_nbgrader_course_marks_the_same_on_both_paths(tmp_path):

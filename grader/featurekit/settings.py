@@ -59,8 +59,9 @@ class Settings:
     late: LatePolicy = LatePolicy()
 
 
-def near(name: str, known: Collection[str]) -> str:
-    return f"Try: {', '.join(difflib.get_close_matches(name, known) or known)}"
+def near(name: str, known: Collection[str], or_all: bool = True) -> str:
+    names = difflib.get_close_matches(name, known) or (known if or_all else [])
+    return f"Try: {', '.join(names)}" if names else ""
 
 
 def _assignment(table: dict[str, Any]) -> Assignment:

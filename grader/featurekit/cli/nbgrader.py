@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from featurekit.cli.grade import progress_bar, show_marks
+from featurekit.cli.marks_table import progress_bar, show_marks
 from featurekit.cli.options import (
     GRADER_FAULT,
     INTERRUPTED,
@@ -134,7 +134,7 @@ def autograde(
     for each in done:
         if each.late_penalty:
             click.echo(f"Late: {each.row.student} loses {each.late_penalty:g} of the mark below.")
-    show_marks(rows, language)
+    show_marks(rows, language, course.points)
     if unmarked := [row.student for row in rows if row.fault]:
         click.secho(
             f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}\n"

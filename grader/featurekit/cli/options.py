@@ -45,14 +45,17 @@ jobs_option = click.option(
 
 def marking_options(command: Command) -> Command:
     """Adds `seed`, `time_limit` and `memory_limit`."""
+    return click.option(
+        "--seed",
+        type=click.IntRange(0),
+        default=0,
+        show_default=True,
+        help="Draws the random cases.",
+    )(limit_options(command))
+
+
+def limit_options(command: Command) -> Command:
     options = [
-        click.option(
-            "--seed",
-            type=click.IntRange(0),
-            default=0,
-            show_default=True,
-            help="Draws the random cases.",
-        ),
         click.option(
             "--time-limit",
             type=click.FloatRange(0, min_open=True),

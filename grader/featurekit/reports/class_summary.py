@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from featurekit.courses import Course
 from featurekit.engine.results import Status
-from featurekit.reports.gradebook import Row
+from featurekit.reports.gradebook import Row, points
 from featurekit.text import Lang, catalogue
 
 BANDS = 10
@@ -38,18 +38,19 @@ class Mistake:
     id: str
     wording: str
     exercises: Counter[str] = field(default_factory=Counter)
-    students: dict[str, Row] = field(default_factory=dict)
+    students: dict[str, tuple[Row, str]] = field(default_factory=dict)
+    """Each with an exercise in which they made it."""
 
 
 def file_points(course: Course) -> dict[str, int]:
     return {file: sum(x.points for x in course.exercises_in(file)) for file in course.files}
 
 
-def file_scores(course: Course, row: Row) -> dict[str, int]:
-    scores = dict.fromkeys(course.files, 0)
+def file_scores(course: Course, row: Row) -> dict[str, float]:
+    scores: dict[str, float] = dict.fromkeys(course.files, 0)
     for name, mark in row.marks.items():
         scores[course.exercises[name].file] += mark.score
-    return scores
+    return {file: points(score) for file, score in scores.items()}
 
 
 def spread_of_marks(rows: Sequence[Row], full: int) -> Spread | None:
@@ -59,7 +60,7 @@ def spread_of_marks(rows: Sequence[Row], full: int) -> Spread | None:
         return None
     band = -(-full // BANDS)
     lows = range(0, full, band)
-    counts = Counter(min(score // band * band, lows[-1]) for score in scores)
+    counts = Counter(min(int(score) // band * band, lows[-1]) for score in scores)
     bands = [Band(low, full if low == lows[-1] else low + band - 1, counts[low]) for low in lows]
     return Spread(len(scores), statistics.median(scores), statistics.fmean(scores), bands)
 
@@ -97,5 +98,5 @@ def commonest_mistakes(rows: Sequence[Row], lang: Lang) -> list[Mistake]:
         key = (finding, exercise if finding in _UNNAMED else wording)
         mistake = mistakes.setdefault(key, Mistake(finding, wording))
         mistake.exercises[exercise] = len(by)
-        mistake.students.update((row.student, row) for row in by)
+        mistake.students.update((row.student, (row, exercise)) for row in by)
     return sorted(mistakes.values(), key=lambda x: (-len(x.students), x.id in _UNNAMED, x.id))

@@ -9,9 +9,10 @@ from pathlib import Path, PurePosixPath
 
 from featurekit.submissions.archives import Allowance, zip_files
 from featurekit.submissions.files import File, Refused, disk_file, folder_files, is_clutter
-from featurekit.submissions.names import exercise_file_of
+from featurekit.submissions.names import exercise_file_of, is_notebook, is_python
 
 _SUFFIXES = (".zip", ".ipynb", ".py")
+OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz")
 _MAX_WRAPPERS = 5
 _CLASS_MEMBERS = 10**7
 
@@ -40,6 +41,13 @@ class Item:
     def may_be_work(self) -> bool:
         return self.is_folder or self.is_packed
 
+    @property
+    def is_stray(self) -> bool:
+        """Such as notes or a grade sheet. An archive that cannot be opened is still a student's."""
+        path = PurePosixPath(self.name.lower())
+        is_work = is_python(path) or is_notebook(path) or path.name.endswith(OTHER_ARCHIVES)
+        return not (self.may_be_work or is_work or "/" in self.name)
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -53,6 +61,25 @@ class Entry:
             for item in self.items
             for file in item.files()
         ]
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Who the LMS says handed an entry in: a student or a group."""
+
+    name: str
+    id: str
+    late: bool = False
+    doubt: str = ""
+    """Why a mark for these files may not be the student's true mark."""
+    lms: str = ""
+    attachment: str = ""
+    """Canvas's id of one of the files, by which it takes feedback back."""
+
+    @property
+    def label(self) -> str:
+        """Always with the id, so that it stays the same when a namesake hands in later."""
+        return tidy_name(f"{self.name} ({self.id})".lstrip() if self.id else self.name)
 
 
 def tidy_name(name: str) -> str:

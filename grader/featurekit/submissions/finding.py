@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from featurekit.engine.results import Failure, Note
 from featurekit.settings import COURSE_FILE, SETTINGS_FILE
 from featurekit.submissions.archives import with_zips_opened
+from featurekit.submissions.entries import OTHER_ARCHIVES
 from featurekit.submissions.files import (
     MEGABYTE,
     File,
@@ -31,7 +32,6 @@ MAX_CODE = 2 * MAX_SOURCE
 MAX_READ = 500 * MEGABYTE
 MAX_REFUSALS = 20
 MAX_OTHER_FILES = 50
-_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tar.gz", ".tgz")
 # A whole copy of the kit has files of the exercises' names that are not the student's work.
 _KIT_FOLDERS = re.compile(
     r"(^|/)(grader/featurekit|featurekit/course|tests/answers|examples/class)/"
@@ -156,7 +156,7 @@ class _Search:
     def note_oddities(self) -> None:
         marked = {file: x for file, x in self.found.modules.items() if file in self.layout}
         attempted = marked
-        archives = [x for x in self.files if x.path.name.lower().endswith(_OTHER_ARCHIVES)]
+        archives = [x for x in self.files if x.path.name.lower().endswith(OTHER_ARCHIVES)]
         if archives or len({x.folder for x in marked.values()}) > 1:
             attempted = {file: x for file, x in marked.items() if work_in(x, self.layout[file])}
         if len(folders := {self.shown(x.folder) for x in attempted.values()}) > 1:

@@ -11,6 +11,7 @@ from featurekit.submissions.entries import (
     Entry,
     Item,
     NotAClass,
+    Sender,
     class_items,
     entries_by_name,
     layers,
@@ -40,27 +41,12 @@ Parts = list[tuple[Item, re.Match[str]]]
 
 
 @dataclass(frozen=True)
-class Sender:
-    """Who the LMS says handed an entry in: a student or a group."""
-
-    name: str
-    id: str
-    late: bool = False
-    doubt: str = ""
-    """Why a mark for these files may not be the student's true mark."""
-
-    @property
-    def label(self) -> str:
-        """Always with the id, so that it stays the same when a namesake hands in later."""
-        return tidy_name(f"{self.name} ({self.id})".lstrip() if self.id else self.name)
-
-
-@dataclass(frozen=True)
 class Download:
     entries: list[Entry]
     lms: str | None = None
     senders: dict[str, Sender] = field(default_factory=dict)
     """By `Entry.student`. An entry that the LMS did not name has none."""
+    strays: list[str] = field(default_factory=list)
 
 
 def _matching(pattern: re.Pattern[str], items: Sequence[Item]) -> Parts:
@@ -104,7 +90,7 @@ def _from_moodle(parts: Parts) -> tuple[Sender, list[tuple[Item, str]]]:
     for item, match in parts:
         folder = "" if match["plugin"] == "file" else f"{match['plugin']}/"
         placements.append((item, folder + (match["file"] or ("" if item.is_folder else item.name))))
-    return Sender(parts[0][1]["name"], parts[0][1]["id"] or ""), placements
+    return Sender(parts[0][1]["name"], parts[0][1]["id"] or "", lms=MOODLE), placements
 
 
 def _as_uploaded(name: str, exercise_files: Collection[str]) -> str:
@@ -130,7 +116,8 @@ def _from_canvas(
             name = f"{stem} ({match['attachment']}){dot}{suffixes}"
         placements.append((item, name))
     newest = newest_first[0][1]
-    return Sender(newest["name"] or "", newest["id"], bool(newest["late"]), doubt), placements
+    name, attachment = newest["name"] or "", newest["attachment"] or ""
+    return Sender(name, newest["id"], bool(newest["late"]), doubt, CANVAS, attachment), placements
 
 
 def _download(lms: str, items: list[Item], exercise_files: Collection[str]) -> Download:
@@ -145,7 +132,39 @@ def _download(lms: str, items: list[Item], exercise_files: Collection[str]) -> D
         folders.append(Item(sender.label, True, partial(_placed, placed)))
     named = {item.name for item, _ in parts}
     added_by_hand = [item for item in items if item.name not in named]
-    return Download(entries_by_name(folders + added_by_hand), lms, senders)
+    return _without_strays(folders + added_by_hand, lms, senders)
+
+
+def _without_strays(items: list[Item], lms: str | None, senders: dict[str, Sender]) -> Download:
+    entries = entries_by_name(x for x in items if not x.is_stray)
+    if not entries:
+        raise NotAClass(f"there are no submissions, only files such as {tidy_name(items[0].name)}")
+    return Download(entries, lms, senders, [tidy_name(x.name) for x in items if x.is_stray])
+
+
+def _from_drive(items: list[Item], exercise_files: Collection[str]) -> list[Item]:
+    """Google Drive has `Name - file.py`, and its forms `file - Name.py`. A folder for each."""
+
+    def readings(item: Item) -> list[tuple[str, str]]:
+        path = PurePosixPath(item.name)
+        if not item.is_packed or " - " not in path.stem:
+            return []
+        (name, _, file), (stem, _, last) = item.name.partition(" - "), path.stem.rpartition(" - ")
+        return [(name.strip(), file), (last.strip(), stem + path.suffix)]
+
+    names = {
+        name
+        for item in items
+        for name, file in readings(item)
+        if exercise_file_of(PurePosixPath(file), exercise_files)
+    }
+    placed, others = defaultdict(list), []
+    for item in items:
+        if own := [(name, file) for name, file in readings(item) if name and name in names]:
+            placed[own[0][0]].append((item, own[0][1]))
+        else:
+            others.append(item)
+    return [*(Item(name, True, partial(_placed, own)) for name, own in placed.items()), *others]
 
 
 def read_class(
@@ -164,4 +183,6 @@ def read_class(
             return _download(CANVAS, without_roster(items), exercise_files)
     if lms == "canvas":
         raise NotAClass(f"no file in {path} is named as Canvas does: name_123_4567_file.py")
-    return Download(entries_by_name(without_roster(class_items(path, exercise_files))))
+    if not (items := without_roster(class_items(path, exercise_files))):
+        raise NotAClass(f"{path} holds no submissions")
+    return _without_strays(_from_drive(items, exercise_files), None, {})

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from featurekit.platforms.lms.downloads import CANVAS, Download, Sender
-from featurekit.platforms.lms.roster import PARTICIPANT, Person, Roster
-from featurekit.platforms.lms.sheet import BadRoster, folded
-from featurekit.submissions.entries import tidy_name
+from featurekit.platforms.lms.downloads import CANVAS, Download
+from featurekit.platforms.lms.roster import PARTICIPANT, PLAIN, Person, Roster
+from featurekit.sheets import BadSheet, folded
+from featurekit.submissions.entries import Sender, tidy_name
 
 _DROPPED_FROM_FILE_NAMES = re.compile(r"""[&<>"|':\\/*?]""")
 
@@ -29,21 +29,36 @@ def _file_key(name: str) -> str:
     return _key(_DROPPED_FROM_FILE_NAMES.sub("", folded(name)).replace("_", " "))
 
 
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", _key(name))
+
+
 class _Index:
     def __init__(self, roster: Roster) -> None:
+        self.is_plain = roster.lms == PLAIN
         self.by_id = {person.id: person for person in roster.people}
         self.by_name: dict[str, list[Person]] = defaultdict(list)
+        self.by_letters: dict[str, list[Person]] = defaultdict(list)
         self.by_group: dict[str, list[Person]] = defaultdict(list)
         for person in roster.people:
-            for key in set(map(_key, [person.id, person.name, *person.known_as])) - {""}:
+            names = [person.name, *person.known_as]
+            for key in set(map(_key, [person.id, person.label, *names])) - {""}:
                 self.by_name[key].append(person)
+            for key in set(map(_letters, names)) - {""}:
+                self.by_letters[key].append(person)
             if person.group:
                 self.by_group[_file_key(person.group)].append(person)
 
     def rows_of(self, student: str, sender: Sender | None) -> tuple[list[Person], bool]:
         """The rows that an entry fits, and whether it surely belongs to them all."""
         if not sender:
-            people = self.by_name.get(_key(student), [])
+            # Google Drive joins a student's name and a file's with " - ".
+            sides = (self.by_name.get(_key(x), []) for x in student.split(" - "))
+            people = self.by_name.get(_key(student)) or [x for side in sides for x in side]
+            return people, len(people) == 1
+        if self.is_plain:
+            # The LMS's ids mean nothing here, and Canvas runs a name's words together.
+            people = self.by_letters.get(_letters(sender.name), [])
             return people, len(people) == 1
         # Newer Moodle names a group's work by the group's id, which may equal a stranger's.
         name = _file_key(sender.name)
@@ -61,15 +76,15 @@ def _why_none_matches(download: Download, roster: Roster) -> str:
     cause = f"no row belongs to any submission, such as {download.entries[0].student!r}."
     if any(sender.id.startswith("anon_") for sender in download.senders.values()):
         return f"{cause} Canvas hides ids in anonymous grading: turn it off and download again."
-    if download.lms:
+    if download.lms and roster.lms != PLAIN:
         return f"{cause} Download both from the same assignment."
     hint = " If this is a Canvas download, add --lms canvas." if roster.lms == CANVAS else ""
     return f"{cause} Name each one by its student's id, login, email or full name.{hint}"
 
 
 def match_rows(download: Download, roster: Roster) -> Matching:
-    if download.lms not in (None, roster.lms):
-        raise BadRoster(
+    if roster.lms != PLAIN and download.lms not in (None, roster.lms):
+        raise BadSheet(
             f"it is from {roster.lms}, and the submissions are named as {download.lms} does. "
             "Download both from the same assignment, or add --lms none to match by name."
         )
@@ -85,7 +100,7 @@ def match_rows(download: Download, roster: Roster) -> Matching:
             else:
                 matching.unclear[person] = f"{student!r} fits {len(people)} rows"
     if not claims and not matching.unclear:
-        raise BadRoster(_why_none_matches(download, roster))
+        raise BadSheet(_why_none_matches(download, roster))
     for person, students in claims.items():
         if len(students) > 1:
             matching.unclear[person] = f"several submissions fit: {', '.join(students)}"

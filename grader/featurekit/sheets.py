@@ -1,8 +1,9 @@
-"""A CSV file as an LMS wrote it or a spreadsheet saved it again."""
+"""A CSV or .xlsx file as an LMS wrote it or a spreadsheet saved it again."""
 
 import csv
 import io
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,8 +14,15 @@ _MAX_CELL = 2**31 - 1
 _NUMBER = re.compile(r"(?P<whole>-?[0-9]+|[0-9]{1,3}([.,][0-9]{3})+)([.,](?P<part>[0-9]+))?")
 
 
-class BadRoster(Exception):
+IsHeader = Callable[[list[str]], bool]
+
+
+class BadSheet(Exception):
     """The message names the cause and the fix."""
+
+
+class NotDecoded(BadSheet):
+    pass
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,7 @@ class Sheet:
         found = columns_titled(self.header, titles)
         if len(found) > 1:
             title = self.header[found[0]]
-            raise BadRoster(f"{len(found)} columns are titled {title!r}. Delete all but one.")
+            raise BadSheet(f"{len(found)} columns are titled {title!r}. Delete all but one.")
         return found[0] if found else None
 
 
@@ -63,39 +71,56 @@ def _lines(text: str, delimiter: str) -> Iterator[Line]:
                 yield Line(start, cells)
             start = reader.line_num + 1
     except csv.Error as error:
-        raise BadRoster(f"line {start} has a stray quote. Download the file again.") from error
+        raise BadSheet(
+            f"line {start} has a stray quote. Mend it, or download the file again."
+        ) from error
 
 
-def _delimiter(text: str, is_header: Callable[[list[str]], bool]) -> str:
-    for line in re.split(r"[\r\n]+", text):
-        for delimiter in ",;\t":
-            if is_header(next(csv.reader([line], delimiter=delimiter))):
-                return delimiter
-    raise BadRoster(
-        "no line is the header of a Moodle grading worksheet in English or Ukrainian (Identifier, "
-        "Grade) or of a Canvas gradebook (Student, ID). In Moodle, use the assignment's "
-        "'Download grading worksheet'; in Canvas, the gradebook's 'Export'."
-    )
-
-
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet:
-    """Leaves out what neither LMS imports: `sep=` or a title on top, empty rows and margins."""
+def _text_lines(path: Path, headers: Sequence[IsHeader], encoding: str | None) -> list[Line]:
     try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadRoster(
-            "this is not UTF-8 text. Download it again, or save it from Excel as 'CSV UTF-8'."
+        text = path.read_bytes().decode(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise NotDecoded(
+            f"this is not {encoding or 'UTF-8'} text. Save it from Excel as 'CSV UTF-8'."
         ) from error
     csv.field_size_limit(_MAX_CELL)
-    lines = list(_lines(text, _delimiter(text, is_header)))
-    while lines and not is_header(lines[0].cells):
-        del lines[0]
-    if not lines:
-        raise BadRoster("the header lies inside a quoted cell. Download the file again.")
+    for is_header in headers:
+        for line in re.split(r"[\r\n]+", text):
+            for delimiter in ",;\t":
+                cells = next(csv.reader([line], delimiter=delimiter))
+                if is_header(cells):
+                    return list(_lines(text, delimiter))
+    return []
+
+
+def _workbook_lines(path: Path) -> list[Line]:
+    import openpyxl
+
+    try:
+        first = openpyxl.load_workbook(path, data_only=True).worksheets[0]
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        raise BadSheet("this is not an Excel workbook. Save it again as .xlsx.") from error
+    rows = (["" if x is None else str(x) for x in row] for row in first.values)
+    return [Line(at, cells) for at, cells in enumerate(rows, 1) if any(map(str.strip, cells))]
+
+
+def read_sheet(
+    path: Path, headers: Sequence[IsHeader], advice: str, encoding: str | None = None
+) -> Sheet:
+    """Leaves out `sep=` or a title on top, empty rows and margins.
+
+    `headers` are tried in turn, and `advice` is given if no line is any of them.
+    """
+    is_workbook = path.suffix.lower() == ".xlsx"
+    lines = _workbook_lines(path) if is_workbook else _text_lines(path, headers, encoding)
+    starts = (at for is_header in headers for at, x in enumerate(lines) if is_header(x.cells))
+    if (start := next(starts, None)) is None:
+        raise BadSheet(f"no line is a header. {advice}")
+    lines = lines[start:]
     width = len(lines[0].cells)
     for line in lines:
         if len(line.cells) > width:
-            raise BadRoster(
+            raise BadSheet(
                 f"line {line.number} has {len(line.cells)} cells, and the header {width}. "
                 "Put quotes around a cell that holds the separator, or download the file again."
             )
