@@ -28,6 +28,11 @@ def test_disguised_copies_are_found_and_nobody_else(size, copies):
     assert similar(work) == set(pairs)
 
 
+def test_copied_files_are_found_among_a_students_own():
+    work, pairs = made_up_class(PART, 5, 1, seed=1, copied_files=2)
+    assert similar(work) == set(pairs)
+
+
 def test_a_whole_small_class_that_shares_one_work_is_found():
     assert len(similar(dict.fromkeys("abcd", solved(*PART.files)))) == 6
 

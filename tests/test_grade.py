@@ -64,7 +64,7 @@ def test_a_rerun_marks_only_what_changed_and_says_whose_marks_moved(run, tmp_pat
         "'=1+1": "2",
         names[2]: "2",
         "broken": "",
-        "borrowed": "0",
+        "borrowed": "",
     }
     assert "Marked 0, unchanged 5" in grade("--lang", "uk")
     assert json.loads((out / names[0] / "result.json").read_bytes())["lang"] == "uk"

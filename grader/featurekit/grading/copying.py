@@ -33,8 +33,8 @@ BITS_AGAINST = 3
 """For an exercise that the two solve differently."""
 BITS_NEEDED = 7
 """In a class of two. Each doubling of the class adds one, as it doubles the chances to agree."""
-BITS_FOR_ONE_FILE = 6
-"""More are needed of a single file, since there are many files to choose from."""
+BITS_TO_PICK_A_FILE = 3
+"""Copied files may lie among a student's own. They count apart too, each at this price."""
 KIT_PIECE, KIT_TOKENS, KIT_SHARE = 20, 50, 0.9
 _MOST_NAMES = 5
 
@@ -80,7 +80,7 @@ def find_similar(answers: Answers, layout: Layout) -> list[SimilarPair]:
             if len(who) > 1:
                 in_file[np.ix_(who, who)] += _evidence([answers[students[at]][name] for at in who])
         overall += in_file
-        best = np.maximum(best, in_file - BITS_FOR_ONE_FILE)
+        best += np.maximum(0, in_file - BITS_TO_PICK_A_FILE)
     best = np.maximum(best, overall)
     found = np.argwhere(np.triu(best >= BITS_NEEDED + math.log2(len(students) - 1), 1))
     pairs = []
