@@ -9,7 +9,7 @@ from pathlib import Path
 from measuring import ROOT, measure
 
 COURSE = ROOT / "courses" / "leak_hunt"
-ROUNDS = 3
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 3
 WHOLE_SECONDS, FILE_SECONDS = 30, 8
 
 
@@ -28,7 +28,8 @@ def main(home: Path) -> bool:
         costs = [measure("-m", *command.split(), cwd=home) for _ in range(ROUNDS)]
         assert not any(x.exit_code for x in costs), command
         wall = statistics.median(x.wall for x in costs)
-        print(f"{command:42} {wall:5.1f} s of {budget}", flush=True)
+        cpu = statistics.median(x.cpu for x in costs)
+        print(f"{command:42} {wall:5.1f} s of {budget:2}, CPU {cpu:4.1f} s", flush=True)
         within &= wall <= budget
     return within
 

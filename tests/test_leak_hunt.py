@@ -179,8 +179,8 @@ def test_the_picture_shows_the_students_own_repair(guard):
     work = student(guard, ex03_split_repairs=pasted("plane_features").code)
     panels = {x.name: x for x in draw_picture(course, "repairs", work, course.language()).panels}
     unrepaired, repaired = (panels[x].readings[0] for x in ("plane_features", "fleet_features"))
-    assert unrepaired.yours == unrepaired.expected == "12 / 12"
-    assert repaired.yours.startswith("0 /") and not repaired.expected.startswith("0 /")
+    assert unrepaired.yours == unrepaired.expected == "100%"
+    assert (repaired.yours, repaired.expected) == ("0%", "100%")
     assert not panels["clock_features"].image
 
 

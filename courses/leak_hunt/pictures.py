@@ -120,17 +120,17 @@ def _repair(work: Work, lang: Lang, name: str, experiment: Experiment) -> Panel:
     if not (after := experiment.outcome(yours)) or not (before := experiment.outcome(notebook)):
         return Panel(name, name)
     figure, sides = _figure(2)
-    counts = []
+    shares = []
     for axes, (old, new), who in zip(sides, (before, after), ("notebook", "yours")):
         moved = ~close(new, old)
-        counts.append(f"{moved.sum()} / {len(moved)}")
+        shares.append(f"{moved.mean():.0%}")
         axes.axline((old[0], old[0]), slope=1, color=GREY, linewidth=0.8, zorder=0)
         axes.scatter(old, new, s=12, c=np.where(moved, ORANGE, BLUE), linewidths=0)
         axes.set_title(say(f"plot.{who}", lang), fontsize=9)
         axes.set_xlabel(say("plot.as-given", lang), fontsize=8)
     sides[0].set_ylabel(say("plot.changed", lang), fontsize=8)
-    label = f"{experiment.column}: {say('plot.moved', lang)}"
-    reading = Reading(label, counts[1], counts[0], "notebook")
+    figure.suptitle(experiment.column, fontsize=9, family="monospace")
+    reading = Reading(say("plot.moved", lang), shares[1], shares[0], "notebook")
     return Panel(name, name, image_of(figure), [reading], work.is_failing(name))
 
 

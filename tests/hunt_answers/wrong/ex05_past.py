@@ -76,3 +76,16 @@ def choose_smoothing(train, test, key, candidates):
         return ((code - val["late"]).abs()).mean()
 
     return min(candidates, key=error)
+
+
+# %% choose_smoothing: prior-with-test-labels [leak] -> test-rows-used
+def choose_smoothing(train, test, key, candidates):
+    held = train["departure"] >= train["departure"].nlargest(len(train) // 4).min()
+    fit, valid = train[~held], train[held]
+    prior = pd.concat([fit["late"], test["late"]]).mean()
+    total, count = (
+        valid[key].map(fit.groupby(key)["late"].agg(x)).fillna(0) for x in ("sum", "count")
+    )
+    return min(
+        candidates, key=lambda m: (((total + m * prior) / (count + m) - valid["late"]) ** 2).mean()
+    )
