@@ -1,14 +1,13 @@
 """`no_leak`: the auditor as one of an exercise's checks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from featurekit.auditor.features import Features, Refused, distinct_names, numbers_in
-from featurekit.auditor.future_rows import future_rows
 from featurekit.auditor.laws import examine
 from featurekit.auditor.report import LEAKS, UNCHECKED, AuditFinding, unchecked
 from featurekit.auditor.sampling import clock_for, probed_rows
@@ -51,30 +50,6 @@ def _rows_of(case: Case, target: str) -> tuple[pd.DataFrame, pd.DataFrame, pd.Da
     test = frames[1].head(TEST_ROWS) if len(frames) > 1 else train.head(0)
     sample = probed_rows(train, target, np.random.default_rng(0), LABELLED_ROWS)
     return train, sample, test.drop(columns=target, errors="ignore")
-
-
-def _priors_excused(subject: Subject, found: list[AuditFinding]) -> list[AuditFinding]:
-    """Removing later rows removes their labels, and so moves a prior that the rule calls slight.
-
-    Under labels that are all alike a prior stays put, and a count of later rows does not.
-    """
-    if not (doubted := {x.column for x in found if x.change == "no-later-rows"}):
-        return found
-    labels = subject.train[subject.target]
-    for row in np.flatnonzero(~labels.duplicated())[:2]:
-        alike = subject.train.copy()
-        alike[subject.target] = labels.array.take(np.full(len(labels), row))
-        try:
-            again = future_rows(replace(subject, train=alike), np.random.default_rng(0))
-        except Refused:
-            return found
-        doubted -= {x.column for x in again}
-    return [
-        AuditFinding("slight-from-later", x.column)
-        if x.change == "no-later-rows" and x.column in doubted
-        else x
-        for x in found
-    ]
 
 
 @dataclass(frozen=True)
@@ -129,7 +104,6 @@ class NoLeak:
         subject = self._subject(trial)
         try:
             found = examine(subject, subject.build(subject.train, subject.test), seed=0)
-            found = _priors_excused(subject, found)
         except Refused as refusal:
             found = [unchecked("first-call", refusal)]
         if slight := [x.column for x in found if x.id not in (*LEAKS, UNCHECKED)]:

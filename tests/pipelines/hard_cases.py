@@ -307,3 +307,17 @@ def seeded_noise_drawn_for_the_test_rows_first(train, test):
     rng = np.random.default_rng(0)
     later, first = (x[["hour", "distance"]] + rng.normal(size=(len(x), 2)) for x in (test, train))
     return first, later
+
+
+@specimen("flights", "slight", time="departure")
+def past_rate_filled_with_the_mean_of_all(table):
+    rows = table.sort_values("departure")
+    groups = rows.groupby("carrier")["late"]
+    rate = (groups.cumsum() - rows["late"]) / groups.cumcount().replace(0, np.nan)
+    return rate.fillna(table["late"].mean()).rename("rate")
+
+
+@specimen("flights", "future-rows", time="departure")
+def mean_of_all_times_the_share_of_the_year_gone(table):
+    share = table["departure"].rank(method="min") / len(table)
+    return (share * table["late"].mean()).rename("share")

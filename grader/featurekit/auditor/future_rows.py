@@ -1,7 +1,7 @@
 """Does a row's value move with what later rows hold, their labels aside?"""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,7 @@ class _FutureRows:
         assert subject.clock
         self.subject, self.rng, self.clock = subject, rng, subject.clock
         self.found: dict[str, AuditFinding] = {}
+        self.slight: list[str] = []
         founders = unlike_rows(subject.train, 3, rng)
         twinned = (x.rows for x in twin_tables(subject, subject.train, founders, rng))
         self.table, self.before = first_served(self._build, [*twinned, subject.train])
@@ -79,20 +80,36 @@ class _FutureRows:
         highest = [np.array([x.argmax()]) for _, x in self.table.items() if is_measurement(x)]
         return [*readers, *gaps(self.table), *highest]
 
-    def _compare(self, past: pd.DataFrame, before: Features, after: Features, change: str) -> None:
+    def _compare(
+        self, past: pd.DataFrame, before: Features, after: Features, change: str
+    ) -> Iterator[AuditFinding]:
         shown = [x for x in [*self.subject.shown, self.subject.time] if x in past]
         for name, rows in moved_rows(before, after).items():
-            if change == "later-rows" or is_no_redraw(before[name], after[name]):
+            is_dependence = change == "later-rows" or is_no_redraw(before[name], after[name])
+            if is_dependence and name not in self.found:
                 rows = latest_first(rows, self.clock(past))
                 evidence = before_and_after(past[shown], rows, name, (before, after))
-                self.found.setdefault(name, AuditFinding("future-rows", name, change, {}, evidence))
+                yield AuditFinding("future-rows", name, change, {}, evidence)
+
+    def _accuse(self, findings: Iterable[AuditFinding]) -> None:
+        self.found.update({each.column: each for each in findings})
+
+    def _moved_under_one_label(self, table: pd.DataFrame, earlier: Flags, later: Flags) -> set[str]:
+        """What removing the later rows moves when labels are all alike, so no prior can."""
+        labels, moved = table[self.subject.target], set[str]()
+        for row in np.flatnonzero(~labels.duplicated())[:2]:
+            alike = table.copy()
+            alike[self.subject.target] = labels.array.take(np.full(len(labels), row))
+            before, after = self._build(alike), self._build(alike[~later])
+            moved.update(moved_rows(before.take(earlier), after.take(earlier[~later])))
+        return moved
 
     def change_values(self) -> None:
         times = self.clock(self.table)
         for turn, (earlier, later) in enumerate(cuts(times, self._special_rows(), self.rng)):
             _, after = first_served(self._build, self._other_values(later, turn))
             past = self.before.take(earlier), after.take(earlier)
-            self._compare(self.table[earlier], *past, "later-rows")
+            self._accuse(self._compare(self.table[earlier], *past, "later-rows"))
 
     def change_times(self) -> None:
         """On rows with no ties, since an honest sort orders tied rows by the times of the rest."""
@@ -104,10 +121,16 @@ class _FutureRows:
             past = table[earlier], before.take(earlier)
             with contextlib.suppress(Refused):
                 after = self._build(_postponed(table, self.subject.time, later))
-                self._compare(*past, after.take(earlier), "later-rows")
+                self._accuse(self._compare(*past, after.take(earlier), "later-rows"))
             with contextlib.suppress(Refused):
                 after = self._build(table[~later])
-                self._compare(*past, after.take(earlier[~later]), "no-later-rows")
+                found = list(self._compare(*past, after.take(earlier[~later]), "no-later-rows"))
+                # The rows took their labels with them, and those have a law of their own.
+                with contextlib.suppress(Refused):
+                    moved = self._moved_under_one_label(table, earlier, later) if found else set()
+                    self.slight += [each.column for each in found if each.column not in moved]
+                    found = [each for each in found if each.column in moved]
+                self._accuse(found)
 
 
 def future_rows(subject: Subject, rng: np.random.Generator) -> list[AuditFinding]:
@@ -115,4 +138,5 @@ def future_rows(subject: Subject, rng: np.random.Generator) -> list[AuditFinding
     law.change_values()
     with contextlib.suppress(Refused):
         law.change_times()
-    return list(law.found.values())
+    slight = [name for name in dict.fromkeys(law.slight) if name not in law.found]
+    return [*law.found.values(), *(AuditFinding("slight-from-later", name) for name in slight)]

@@ -54,5 +54,7 @@ def examine(
             return [unchecked("reordered")]
     found = found and _without_unsteady(subject, base, found)
     leaking = {each.column for each in found if each.id in ("own-label", "mirror", "future-labels")}
-    found = [x for x in found if x.id in LEAKS or x.column not in leaking]
+    notes = {(x.id, x.column, x.change): x for x in found if x.id not in LEAKS}
+    found = [x for x in found if x.id in LEAKS]
+    found += [x for x in notes.values() if x.column not in leaking]
     return sorted(found, key=lambda x: LEAKS.index(x.id) if x.id in LEAKS else len(LEAKS))
