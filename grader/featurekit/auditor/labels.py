@@ -94,7 +94,7 @@ class _LabelLaws:
         evidence = self.labelling.evidence(flip.column, [flip.row], *picks)
         self.leaks[flip.column] = AuditFinding("own-label", flip.column, change, params, evidence)
 
-    def _exchange_labels(self, labelling: Relabelling, *only: Flags) -> None:
+    def _exchange_labels(self, labelling: Relabelling, *only: Flags, loose: bool = False) -> None:
         for number, flags in enumerate(only or mirror.backgrounds(labelling)):
             try:
                 told = mirror.told_by_exchange(labelling, self._open(), flags)
@@ -103,6 +103,8 @@ class _LabelLaws:
                     continue
                 told = mirror.told_by_exchange(labelling, self._open(), self.screen.draw(0, 0))
             for name, exchange in told.items():
+                if loose and not mirror.are_one_group(labelling, name, exchange):
+                    continue
                 picks = map(labelling.picks, (exchange.before, exchange.after))
                 evidence = labelling.evidence(name, exchange.pair, *picks)
                 leak = "own-label" if exchange.reads_own_label else "mirror"
@@ -158,7 +160,7 @@ class _LabelLaws:
                 for table in [twins, *([loosened(twins, labelling.rng)] if unreached else [])]:
                     more = Relabelling(self.subject, labelling.source, table, labelling.rng)
                     more(flags := next(mirror.backgrounds(more)))
-                    self._exchange_labels(more, flags)
+                    self._exchange_labels(more, flags, loose=table is not twins)
                 return
 
     def _try_small_families(self, name: str) -> None:

@@ -84,6 +84,13 @@ def told_by_exchange(
     return found
 
 
+def are_one_group(labelling: Relabelling, column: str, exchange: Exchange) -> bool:
+    """Loosened twins may have lost a numeric key, and then no longer read each other's labels."""
+    changed, watched = np.array_split(exchange.family, 2)
+    low, high = (labelling(with_rows(exchange.before, changed, x))[column] for x in (False, True))
+    return bool((movement(low, high)[watched] != 0).mean() > 0.25)
+
+
 def _reads(labelling: Relabelling, column: str, family: Positions, flags: Flags) -> bool:
     row = int(family[flags[family]][0])
     try:
