@@ -9,7 +9,7 @@ from featurekit.auditor import encoder_tables as leaks
 from featurekit.auditor import encoders as auditing
 from featurekit.course.encoder import NOISE_R
 from featurekit.course.listings import fraud, lecture
-from featurekit.course.rulers import pearson
+from featurekit.course.metrics import pearson
 
 
 def honest_codes(table: leaks.Labelled, seed: int, count: int, stratified: bool, m: float):

@@ -11,8 +11,8 @@ from sklearn.preprocessing import TargetEncoder
 from answer_bank import ROOT, Answer, course, mark
 from featurekit import Case
 from featurekit.course.listings import fraud, lecture_feature
+from featurekit.course.metrics import auc, information, pearson, quick_information
 from featurekit.course.noise import largest_r
-from featurekit.course.rulers import auc, information, pearson, quick_information
 from featurekit.engine.drawing import draw
 from featurekit.stubs import stub_files
 
@@ -98,7 +98,7 @@ def test_a_seed_gives_the_same_cases_whatever_has_been_imported(tmp_path, monkey
     assert before[5] != before[6]
 
 
-def test_the_rulers_agree_with_the_libraries():
+def test_the_metrics_agree_with_the_libraries():
     rng = np.random.default_rng(0)
     feature, target = rng.integers(0, 9, 200), rng.integers(0, 2, 200)
     assert pearson(feature, target) == pytest.approx(np.corrcoef(feature, target)[0, 1])

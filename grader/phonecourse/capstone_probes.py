@@ -20,7 +20,7 @@ from featurekit.shapes import Floats, close
 
 from . import capstone_tables as tables
 from .features import USEFUL_PRECISION, Features, precision_of
-from .rulers import pearson
+from .metrics import pearson
 
 TARGET_PRECISION = 0.90
 ROWS_SHOWN = 4
@@ -58,7 +58,7 @@ def _change(case: Case, name: str, before: Named, after: Named) -> Evidence:
 
 
 def is_repeatable(trial: Trial) -> list[Fault]:
-    base = tables.with_strangers()
+    base = tables.with_unseen_categories()
     # A table that gives no result is reported by the checks of values.
     results = trial.results([base, tables.called_again()])
     if results is None or not (changing := _moved_anywhere(*results)):
@@ -70,7 +70,7 @@ def is_repeatable(trial: Trial) -> list[Fault]:
 
 def follows_the_index(trial: Trial) -> list[Fault]:
     """Under an odd index, each row must get the features that it got under the default one."""
-    plain = tables.with_strangers()
+    plain = tables.with_unseen_categories()
     for odd in trial.reindexed:
         results = trial.results([plain, odd, tables.called_again()])
         if results is None or _moved_anywhere(results[0], results[2]):

@@ -60,7 +60,7 @@ def five_frauds() -> Case:
 
 
 @cache
-def with_strangers() -> Case:
+def with_unseen_categories() -> Case:
     """The first half of the test rows is ordinary; the second is new in every way it can be."""
     train, test = lecture().head(200), lecture().iloc[300:340].copy()
     test.iloc[14:20] = test.iloc[20:26].to_numpy()
@@ -81,19 +81,19 @@ def with_strangers() -> Case:
 @cache
 def test_parts() -> list[Case]:
     """The same test rows in three calls: an ordinary half, a strange half, and one row alone."""
-    rows = len(with_strangers()["test"])
+    rows = len(with_unseen_categories()["test"])
     parts = [range(20), range(20, rows - 1), [rows - 1]]
-    return [with_strangers().keep_rows(("test",), part) for part in parts]
+    return [with_unseen_categories().keep_rows(("test",), part) for part in parts]
 
 
 @cache
 def called_again() -> Case:
-    return replace(with_strangers(), seed=1)
+    return replace(with_unseen_categories(), seed=1)
 
 
 @cache
 def other_labels() -> Case:
-    train = with_strangers()["train"]
-    return with_strangers().but(
+    train = with_unseen_categories()["train"]
+    return with_unseen_categories().but(
         train=train.assign(is_fraud=np.roll(train["is_fraud"], 1) | (train.index % 9 == 0))
     )

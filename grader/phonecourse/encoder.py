@@ -16,7 +16,7 @@ from .codes import Recipe, alphabets, labelled_rows, smoothings
 from .fold_search import FoldSearch
 from .groups import Definition
 from .listings import fraud, lecture_feature, sized
-from .rulers import pearson
+from .metrics import pearson
 
 Step = tuple[str, ...]
 

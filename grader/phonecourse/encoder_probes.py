@@ -13,7 +13,7 @@ from featurekit.shapes import Floats, close
 from .encoder import FIT, FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder
 from .fold_search import other_folds, own_fold
 from .given_folds import NoResult, codes_for
-from .rulers import auc
+from .metrics import auc
 
 HUGE = 211
 OPTIONS = ("n_splits", "smoothing", "random_state")

@@ -12,22 +12,22 @@ from featurekit import Case, Exercise, Figure, Number, Tables
 
 from .groups import NAN, Definition
 from .listings import lecture_feature, sized
-from .rulers import auc, folded_auc, information, midranks, pearson
+from .metrics import auc, folded_auc, information, midranks, pearson
 
 LABELS = [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]
 
 
-def on_known_rows(ruler: Callable[..., float]) -> Definition:
+def on_known_rows(metric: Callable[..., float]) -> Definition:
     def definition(feature: pd.Series, target: pd.Series, *options: Any) -> float:
         present = ~np.isnan(feature.to_numpy(float))
-        return ruler(feature.to_numpy(float)[present], target.to_numpy()[present], *options)
+        return metric(feature.to_numpy(float)[present], target.to_numpy()[present], *options)
 
     return definition
 
 
-def missing_rows_kept(ruler: Callable[..., float]) -> tuple[Definition, ...]:
+def missing_rows_kept(metric: Callable[..., float]) -> tuple[Definition, ...]:
     def filled_with(fill: Callable[[pd.Series], float]) -> Definition:
-        return lambda feature, *rest: ruler(feature.fillna(fill(feature)), *rest)
+        return lambda feature, *rest: metric(feature.fillna(fill(feature)), *rest)
 
     return tuple(map(filled_with, (lambda _: 0, pd.Series.mean, pd.Series.median)))
 
@@ -56,9 +56,9 @@ def on_board(name: str) -> Case:
     return Case.of(feature=lecture_feature(name), target=lecture_feature("is_fraud"))
 
 
-def tables(ruler: str, edges: list[Case], draws: int = 8, **expected: float) -> Tables:
+def tables(metric: str, edges: list[Case], draws: int = 8, **expected: float) -> Tables:
     # Mutual information of a constant is only the estimator's noise.
-    constant_but_missing = [Case.of(feature=[5.0] * 9 + [NAN], target=LABELS)] * (ruler != "MI")
+    constant_but_missing = [Case.of(feature=[5.0] * 9 + [NAN], target=LABELS)] * (metric != "MI")
     return Tables(
         ordinary=[
             Case.of(feature=[1, 8, 3, 2, 9, 4, 6, 15, 5, 0], target=LABELS),
@@ -74,7 +74,7 @@ def tables(ruler: str, edges: list[Case], draws: int = 8, **expected: float) -> 
         ],
         drawn_missing=DRAWN_MISSING if draws > 4 else None,
         figures=[
-            Figure(on_board(name), ruler, value, lambda got: float(got[0]), name)
+            Figure(on_board(name), metric, value, lambda got: float(got[0]), name)
             for name, value in expected.items()
         ],
     )

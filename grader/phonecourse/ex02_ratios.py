@@ -19,8 +19,8 @@ from .listings import (
     small_board,
     symmetric_boards,
 )
+from .metrics import figures
 from .price_pairs import pair_tables
-from .rulers import figures
 
 typical_price = Exercise(
     "typical_price(board: pd.DataFrame) -> pd.Series",

@@ -36,7 +36,7 @@ from .listings import (
     lecture_feature,
     small_board,
 )
-from .rulers import figures
+from .metrics import figures
 
 
 def summary(centre: Statistic = median, size: Statistic = len) -> Definition:

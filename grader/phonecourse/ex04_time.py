@@ -15,7 +15,7 @@ from featurekit import Case, Columns, Exercise, PerRow, Satisfying, Tables
 
 from .groups import Definition, per_row
 from .listings import fraud, lecture, lecture_feature, sized
-from .rulers import figures
+from .metrics import figures
 
 EPOCH, SECOND, DAY = datetime(1970, 1, 1), timedelta(seconds=1), timedelta(days=1)
 UNITS = ("s", "ms", "us", "ns")

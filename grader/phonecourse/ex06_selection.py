@@ -14,8 +14,8 @@ from .codes import both_classes
 from .forms import Names, Ranking, Selection
 from .groups import Definition
 from .listings import lecture, lecture_feature, sized
+from .metrics import information, pearson
 from .noise import has_its_defaults, largest_r, noise_case, obeys_its_arguments, one_column
-from .rulers import information, pearson
 
 Score = Callable[[Any, Any], float]
 

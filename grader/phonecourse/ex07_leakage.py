@@ -47,7 +47,7 @@ from .listings import (
     prices_or_missing,
     sized,
 )
-from .rulers import figures
+from .metrics import figures
 
 Rows = Sequence[tuple[Hashable, int]]
 SELLERS: Rows = list(zip("abacabbad", [1, 0, 0, 1, 0, 1, 1, 0, 0]))

@@ -41,7 +41,7 @@ from .given_folds import labels_of_own_fold
 from .groups import NAN, Definition, mean
 from .held_out import rows_shape_each_other
 from .listings import fraud, lecture_feature
-from .rulers import pearson
+from .metrics import pearson
 
 
 def from_other_folds(recipe: Recipe, full_mean: bool = False) -> Definition:

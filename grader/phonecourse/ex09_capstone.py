@@ -28,10 +28,10 @@ def capstone_tables() -> Tables:
             *(case for case, _ in tables.scored_boards()),
         ],
         simple=[tables.all_seen()],
-        edges=[tables.with_strangers(), *tables.test_parts(), tables.five_frauds()],
+        edges=[tables.with_unseen_categories(), *tables.test_parts(), tables.five_frauds()],
         drawn=st.builds(stretch, st.integers(100, 200), st.integers(400, 1000), st.integers(2, 30)),
         draws=2,
-        reindexed=[tables.with_strangers()],
+        reindexed=[tables.with_unseen_categories()],
     )
 
 

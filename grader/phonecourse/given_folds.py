@@ -25,7 +25,7 @@ def codes_for(trial: Trial, case: Case) -> Floats:
     return codes
 
 
-def _with_strangers(case: Case, row: int) -> Case:
+def _with_unrelated_rows(case: Case, row: int) -> Case:
     """Four more rows in categories of their own: a 0 and a 1 in the row's fold, then outside it."""
     categories, target, folds = (case[name].tolist() for name in ROWS)
     other = next(fold for fold in folds if fold != folds[row])
@@ -35,7 +35,7 @@ def _with_strangers(case: Case, row: int) -> Case:
 
 
 def _leak_into(trial: Trial, plain: Case, row: int) -> str | None:
-    case, stranger = _with_strangers(plain, row), plain.rows
+    case, added = _with_unrelated_rows(plain, row), plain.rows
     categories, target, folds = (case[name].tolist() for name in ROWS)
 
     def code_after_flipping(flipped: int) -> Floats:
@@ -48,23 +48,23 @@ def _leak_into(trial: Trial, plain: Case, row: int) -> str | None:
     before = code_after_flipping(-1)
     if not same(before, code_after_flipping(-1)):
         return None
-    # A stranger's label reaches the row through the prior alone, so it is the yardstick.
-    by_stranger = [code_after_flipping(stranger + label) for label in (0, 1)]
+    # An unrelated row's label reaches the row through the prior alone, so it is the yardstick.
+    by_unrelated = [code_after_flipping(added + label) for label in (0, 1)]
 
     def matters(flipped: int) -> bool:
         after = code_after_flipping(flipped)
-        return not same(after, before) and not same(after, by_stranger[target[flipped]])
+        return not same(after, before) and not same(after, by_unrelated[target[flipped]])
 
     if matters(row):
         return "own-label"
     place = categories[row], folds[row]
-    mates = [at for at in range(stranger) if at != row and (categories[at], folds[at]) == place]
+    mates = [at for at in range(added) if at != row and (categories[at], folds[at]) == place]
     if any(map(matters, mates[:MATES_TRIED])):
         return "own-fold"
-    if same(by_stranger[0], before):
+    if same(by_unrelated[0], before):
         return None
     return (
-        "full-mean-prior" if same(by_stranger[0], code_after_flipping(stranger + 2)) else "own-fold"
+        "full-mean-prior" if same(by_unrelated[0], code_after_flipping(added + 2)) else "own-fold"
     )
 
 
@@ -120,7 +120,7 @@ def _leak_in(trial: Trial, attempt: Attempt) -> str | None:
         return "own-fold"
     if "full-mean-prior" in found:
         return "full-mean-prior"
-    # Strangers in a fold can hide a leak that only a tiny fold has.
+    # Added rows in a fold can hide a leak that only a tiny fold has.
     for row in wrong[:ROWS_TRIED].tolist():
         labels = attempt.case["target"] ^ (np.arange(attempt.case.rows) == row)
         again, flipped = (

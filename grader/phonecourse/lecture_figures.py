@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from phoneboard import LECTURE_ROWS, LECTURE_SEED, load_board, make_board, noise_columns
 
 from .groups import Statistic, by_key, spread
-from .rulers import folded_auc, information, pearson
+from .metrics import folded_auc, information, pearson
 
 _Column = NDArray[np.float64]
 
@@ -24,17 +24,18 @@ _LECTURE_YEAR = 2024
 
 @dataclass(frozen=True)
 class LectureFigure:
-    """One feature measured with one ruler: what the lecture says, and what the board gives."""
+    """One feature measured with one metric: what the lecture says, and what the board gives."""
 
     feature: str
     ruler: str
+    """The name of the metric."""
     lecture: float
     ours: float
 
 
 @dataclass(frozen=True)
 class _Claim:
-    """A feature's values, the labels of the same rows, and the lecture's figure per ruler."""
+    """A feature's values, the labels of the same rows, and the lecture's figure per metric."""
 
     feature: str
     values: _Column
@@ -59,9 +60,9 @@ def compare_with_lecture(
         _Claim("best of 50 noise columns", luckiest, labels, {"abs r": 0.061}),
     ]
     return [
-        LectureFigure(claim.feature, ruler, quoted, _RULERS[ruler](claim.values, claim.labels))
+        LectureFigure(claim.feature, metric, quoted, _METRICS[metric](claim.values, claim.labels))
         for claim in claims
-        for ruler, quoted in claim.quoted.items()
+        for metric, quoted in claim.quoted.items()
     ]
 
 
@@ -126,7 +127,7 @@ def _among_peers(keys: Iterable[Hashable], values: _Column, summary: Statistic) 
     return _column(spread(list(keys), values.tolist(), summary))
 
 
-_RULERS: dict[str, Callable[[_Column, _Column], float]] = {
+_METRICS: dict[str, Callable[[_Column, _Column], float]] = {
     "r": pearson,
     "r on test": pearson,
     "abs r": lambda values, labels: abs(pearson(values, labels)),

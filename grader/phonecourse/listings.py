@@ -13,7 +13,7 @@ from featurekit import Case, Tables
 from phoneboard import load_board
 
 from .groups import NAN, median, per_group
-from .rulers import figures
+from .metrics import figures
 
 ALFA, BETA, PRO, GAMMA = "Alfa A5", "Beta 12", "Beta 12 Pro", "Gamma X"
 

@@ -9,7 +9,7 @@ from featurekit import Case, Tables
 
 from .groups import NAN
 from .listings import fraud, lecture_feature, prices, prices_or_missing, sized
-from .rulers import figures
+from .metrics import figures
 
 
 def pairs(rows: Sequence[tuple[float, float]]) -> Case:

@@ -9,7 +9,7 @@ from featurekit.pictures import Lang, Reading, Work, number, source_of
 from featurekit.shapes import Floats, close, reference_for
 
 from ..listings import fraud, lecture_part
-from ..rulers import RULERS
+from ..metrics import METRICS
 
 # Beyond this, squares and axis ranges overflow.
 HUGE = 1e100
@@ -39,7 +39,7 @@ class Feature:
     def measure(self, ruler: str) -> float:
         if np.isnan(self.values).any():
             return np.nan
-        return RULERS[ruler](self.values.round(12), self.target)
+        return METRICS[ruler](self.values.round(12), self.target)
 
     def readings(self, lang: Lang) -> list[Reading]:
         source = source_of(self.exercise, lang)

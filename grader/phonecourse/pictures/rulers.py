@@ -10,7 +10,7 @@ from featurekit.pictures import Lang, Panel, Reading, Work, number, say
 from ..capstone_probes import TARGET_PRECISION
 from ..capstone_tables import scored_boards
 from ..features import average_precision, precision_of
-from ..rulers import folded_auc
+from ..metrics import folded_auc
 from . import canvas
 from .features import Feature, feature_of
 

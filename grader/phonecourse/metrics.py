@@ -1,4 +1,4 @@
-"""The lecture's three rulers, as the grader reads them."""
+"""The lecture's three metrics, as the grader reads them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -62,7 +62,7 @@ def quick_information(feature: ArrayLike, target: ArrayLike) -> float:
     return max(0.0, float(total))
 
 
-RULERS: dict[str, Callable[[Any, Any], float]] = {
+METRICS: dict[str, Callable[[Any, Any], float]] = {
     "r": pearson,
     "AUC": folded_auc,
     "MI": quick_information,
@@ -72,11 +72,13 @@ RULERS: dict[str, Callable[[Any, Any], float]] = {
 def figures(
     case: Case, target: ArrayLike, column: tuple[int, str] | None = None, **expected: float
 ) -> list[Figure]:
-    """What each named ruler reads on a per-row result, or on one (position, name) column of it."""
+    """What each named metric reads on a per-row result, or on one (position, name) column of it."""
 
-    def reader(ruler: str) -> Callable[[Floats], float]:
+    def reader(metric: str) -> Callable[[Floats], float]:
         # Rounded, or float noise would break the ties between equal cosines.
-        return lambda got: RULERS[ruler]((got[:, column[0]] if column else got).round(12), target)
+        return lambda got: METRICS[metric]((got[:, column[0]] if column else got).round(12), target)
 
     subject = column[1] if column else ""
-    return [Figure(case, ruler, value, reader(ruler), subject) for ruler, value in expected.items()]
+    return [
+        Figure(case, metric, value, reader(metric), subject) for metric, value in expected.items()
+    ]
