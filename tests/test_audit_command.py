@@ -88,10 +88,10 @@ def test_code_that_raises_is_inconclusive(audit):
 @pytest.mark.parametrize(
     ("arguments", "options", "cause"),
     [
-        (["biuld"], {}, "Did you mean build"),
-        (["build"], {"target": "lat"}, "Did you mean 'late'"),
-        (["build", "--time", "departur"], {}, "Did you mean 'departure'"),
-        (["build"], {"file": "my_feature.py"}, "Did you mean my_features.py"),
+        (["biuld"], {}, "Try: build"),
+        (["build"], {"target": "lat"}, "Try: late"),
+        (["build", "--time", "departur"], {}, "Try: departure"),
+        (["build"], {"file": "my_feature.py"}, "Try: my_features.py"),
         (["build", "--json", "flights.csv"], {}, "would be written over"),
     ],
 )

@@ -226,8 +226,8 @@ def test_a_time_may_be_text(style, shops):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"target": "Lfet"}, "Did you mean 'left'"),
-        ({"forbidden": ["refunds"]}, "Did you mean 'refund'"),
+        ({"target": "Lfet"}, "Try: left"),
+        ({"forbidden": ["refunds"]}, "Try: refund"),
         ({"forbidden": ["left"]}, "is the target"),
         ({"time": "shop"}, "must be dates"),
         ({"time": "either"}, "day first or month first"),

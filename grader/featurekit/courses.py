@@ -24,6 +24,7 @@ from featurekit.settings import (
     Assignment,
     BadSettings,
     near,
+    no_such_language,
     settings_for,
 )
 from featurekit.text import LANGUAGES, Language, catalogue, read_texts
@@ -242,6 +243,8 @@ class Course:
 
     def language(self, code: str | None = None) -> Language:
         """In a language that the course lacks, its own texts come in its first one."""
+        if code and code not in LANGUAGES:
+            raise BadSettings(no_such_language(code))
         return self._languages[code or next(iter(self.own_texts))]
 
     @cached_property

@@ -3,7 +3,7 @@
 import difflib
 import json
 import tomllib
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
@@ -16,6 +16,7 @@ COURSE_FILE = "course.toml"
 DEFAULT_PACKAGE = "phonecourse"
 """The installed course that is used when none is chosen."""
 _KEYS = ("lang", "course", "exercises", "points", "deadline", "late_penalty")
+_MOST_OFFERED = 40
 
 
 class BadSettings(Exception):
@@ -59,9 +60,22 @@ class Settings:
     late: LatePolicy = LatePolicy()
 
 
-def near(name: str, known: Collection[str], or_all: bool = True) -> str:
-    names = difflib.get_close_matches(name, known) or (known if or_all else [])
-    return f"Try: {', '.join(names)}" if names else ""
+def near(name: object, known: Iterable[object], or_all: bool = True) -> str:
+    """The sentence that offers what was meant, in whatever case; failing that, what there is."""
+    names = [str(x) for x in known]
+    close = difflib.get_close_matches(str(name).casefold(), {x.casefold().strip() for x in names})
+    offered = [x for each in close for x in names if x.casefold().strip() == each]
+    if or_all and not offered:
+        offered = names if len(names) <= _MOST_OFFERED else [*names[:_MOST_OFFERED], "..."]
+    # Without quotes, a space at the edge of a column's name could not be seen.
+    shown = [repr(x) if x != x.strip() or "," in x else x for x in offered]
+    return f"Try: {', '.join(shown)}" if shown else ""
+
+
+def no_such_language(code: object) -> str:
+    # Codes are too short to be alike by spelling: "ua" and "english" go by their first letter.
+    alike = [x for x in LANGUAGES if str(code).casefold().startswith(x[0])]
+    return f"there is no language {code!r}. {near(code, alike or LANGUAGES)}"
 
 
 def _assignment(table: dict[str, Any]) -> Assignment:
@@ -97,7 +111,7 @@ def _settings(folder: Path, table: dict[str, Any]) -> Settings:
     if unknown := [key for key in table if key not in _KEYS]:
         raise ValueError(f"there is no setting {unknown[0]!r}. {near(unknown[0], _KEYS)}")
     if table.get("lang") not in (None, *LANGUAGES):
-        raise ValueError(f"lang must be one of {', '.join(LANGUAGES)}")
+        raise ValueError(no_such_language(table["lang"]))
     if not isinstance(table.get("course", ""), str):
         raise ValueError('course must be a folder in quotes, as in course = "birds"')
     return Settings(

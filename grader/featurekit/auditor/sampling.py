@@ -1,6 +1,5 @@
 """The caller's table, cut down to the rows that the probes are made from."""
 
-import difflib
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from featurekit.auditor.features import Floats, Positions
 from featurekit.auditor.pipelines import BadCall
+from featurekit.settings import near
 
 FEWEST_ROWS = 30
 PROBED_ROWS = 1000
@@ -20,11 +20,7 @@ def require_column(table: pd.DataFrame, name: Any, role: str) -> None:
     if list(table.columns).count(name) > 1:
         raise BadCall(f"the table has several columns called {name!r}")
     if name not in table.columns:
-        names = [str(each) for each in table.columns]
-        by_fold = {each.casefold().strip(): each for each in names}
-        near = [by_fold[x] for x in difflib.get_close_matches(str(name).casefold(), by_fold)]
-        offer = f"Did you mean {', '.join(map(repr, near))}?" if near else f"It has: {names[:30]}"
-        raise BadCall(f"the table has no column {name!r} ({role}). {offer}")
+        raise BadCall(f"the table has no column {name!r} ({role}). {near(name, table.columns)}")
 
 
 def _drawn(count: int, rows: int, rng: np.random.Generator) -> Positions:

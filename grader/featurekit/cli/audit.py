@@ -1,6 +1,5 @@
 """`featurekit audit`."""
 
-import difflib
 import importlib.util
 import sys
 from pathlib import Path
@@ -11,7 +10,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn
 
 from featurekit.cli.options import OUTPUT_FILE, console, lang_option
 from featurekit.reports.saving import save
-from featurekit.settings import settings_for
+from featurekit.settings import near, settings_for
 from featurekit.text import say
 
 EXIT_CODES = {"clean": 0, "leaks": 1, "inconclusive": 4}
@@ -23,9 +22,8 @@ def _load(spec: str) -> Any:
     if not file or not name.isidentifier():
         raise click.UsageError(f"name the file and what to audit in it, as in {spec}:build")
     if not path.is_file() or not (found := importlib.util.spec_from_file_location(path.stem, path)):
-        near = difflib.get_close_matches(path.name, [x.name for x in path.parent.glob("*.py")])
-        offer = f" Did you mean {', '.join(near)}?" if near else ""
-        raise click.UsageError(f"there is no Python file {file}.{offer}")
+        offer = near(path.name, (x.name for x in path.parent.glob("*.py")), or_all=False)
+        raise click.UsageError(f"there is no Python file {file}. {offer}")
     module = importlib.util.module_from_spec(found)
     # As under `python FILE` and `python -m`: its neighbours and the project can be imported.
     sys.path[:0] = [str(path.resolve().parent), str(Path.cwd())]
@@ -41,8 +39,7 @@ def _load(spec: str) -> Any:
             for key, x in vars(module).items()
             if getattr(x, "__module__", "") == found.name or hasattr(type(x), "fit")
         ]
-        offer = ", ".join(difflib.get_close_matches(name, names) or names)
-        raise click.UsageError(f"{file} has no {name!r}." + (offer and f" Did you mean {offer}?"))
+        raise click.UsageError(f"{file} has no {name!r}. {near(name, names)}")
     return getattr(module, name)
 
 

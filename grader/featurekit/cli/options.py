@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 from rich.console import Console
 
+from featurekit.settings import no_such_language
 from featurekit.text import LANGUAGES, Lang
 from featurekit.workers.launching import protections_off
 from featurekit.workers.limits import LARGE_TABLE_FACTOR, Limits
@@ -16,9 +17,15 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 GRADER_FAULT, INTERRUPTED = 3, 130
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
+
+class _LanguageChoice(click.Choice[str]):
+    def get_invalid_choice_message(self, value: Any, ctx: click.Context | None) -> str:
+        return no_such_language(value)
+
+
 lang_option = click.option(
     "--lang",
-    type=click.Choice(LANGUAGES),
+    type=_LanguageChoice(LANGUAGES),
     help="Language of the feedback.  [default: the one in featurekit.toml, else en]",
 )
 course_option = click.option(
