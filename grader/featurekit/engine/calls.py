@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from featurekit.engine.cases import Case
 from featurekit.engine.plain import Plain
@@ -27,10 +27,19 @@ class Lookup:
 
 
 @dataclass(frozen=True)
+class Change:
+    """`cells` is what stands there after the call."""
+
+    what: Literal["rows", "columns", "values", "name", "type", "other"] = "other"
+    column: str = ""
+    cells: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Outcome:
     value: Plain | None = None
     failure: Failure | None = None
-    changed: list[str] = field(default_factory=list)
+    changed: dict[str, Change] = field(default_factory=dict)
     """The arguments that the call did not leave as they were."""
     printed: str = ""
     seconds: float = 0.0

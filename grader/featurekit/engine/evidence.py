@@ -120,7 +120,7 @@ def snippet(exercise: Exercise, case: Case) -> str:
     return "\n".join([*lines, call_text(exercise, case)])
 
 
-def evidence_of(exercise: Exercise, attempt: Attempt, compare: bool = True) -> Evidence:
+def evidence_of(exercise: Exercise, attempt: Attempt) -> Evidence:
     case, failure = attempt.case, attempt.failure
     if failure:
         return Evidence(
@@ -129,9 +129,7 @@ def evidence_of(exercise: Exercise, attempt: Attempt, compare: bool = True) -> E
             snippet=snippet(exercise, case),
             printed=attempt.outcome.printed,
         )
-    shown, wrong = (
-        exercise.shape.show(attempt.got, exercise.expected(case)) if compare else ([], [])
-    )
+    shown, wrong = exercise.shape.show(attempt.got, exercise.expected(case))
     about = exercise.shape.about(case)
     blocks = case.present(exercise.blocks)
     grids = []

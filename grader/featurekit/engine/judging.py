@@ -10,9 +10,10 @@ import numpy as np
 
 from featurekit.engine.calls import Student
 from featurekit.engine.cases import Case, with_odd_indexes
+from featurekit.engine.changes import described
 from featurekit.engine.diagnosis import fault_among
 from featurekit.engine.drawing import draw
-from featurekit.engine.evidence import evidence_of
+from featurekit.engine.evidence import call_text, evidence_of, snippet
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.marks import Cost, Fault, score
 from featurekit.engine.results import (
@@ -196,12 +197,12 @@ def _minor_leak(trial: Trial) -> list[Fault]:
 
 def _changed(trial: Trial) -> list[Fault]:
     for attempt in trial.attempts.values():
-        if attempt.outcome.changed:
-            params = {"argument": attempt.outcome.changed[0]}
-            evidence = evidence_of(trial.exercise, attempt, compare=False)
-            return [
-                Fault(Finding("changed-argument", "robustness", params, evidence), Cost.FRAGILE)
-            ]
+        for argument, change in attempt.outcome.changed.items():
+            exercise, case = trial.exercise, attempt.case
+            params, grids = described(change, case, argument)
+            evidence = Evidence(call_text(exercise, case), grids, snippet=snippet(exercise, case))
+            finding = Finding("changed-argument", "robustness", params, evidence)
+            return [Fault(finding, Cost.FRAGILE)]
     return []
 
 

@@ -19,7 +19,9 @@ OUTSIDE_CAUSES = (
     "worker-broken",
 )
 """The notes which say that points may have been lost to the machine, and not to the work."""
-Role = Literal["index", "given", "yours", "expected", "alone", "changed", "flipped"]
+Role = Literal[
+    "index", "given", "yours", "expected", "alone", "changed", "flipped", "before", "after"
+]
 
 
 @dataclass(frozen=True)

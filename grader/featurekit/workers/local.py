@@ -8,8 +8,9 @@ from typing import Any, Protocol
 
 import pandas as pd
 
-from featurekit.engine.calls import Callee, Lookup, Outcome
+from featurekit.engine.calls import Callee, Change, Lookup, Outcome
 from featurekit.engine.cases import Case, Step, has_rows
+from featurekit.engine.changes import change_in
 from featurekit.engine.plain import SELF, Plain, to_plain
 from featurekit.engine.results import Place
 from featurekit.workers.guard import Guard
@@ -59,13 +60,13 @@ def perform(target: Any, callee: Callee, arguments: dict[str, Any], script: Sequ
     return SELF if script and result is instance else result
 
 
-def _unchanged(given: Any, original: Any) -> bool:
+def _change(given: Any, original: Any) -> Change | None:
     try:
         same_name = isinstance(original, pd.DataFrame) or given.name == original.name
-        return bool(same_name and _EQUALS(original, given))
+        return None if same_name and _EQUALS(original, given) else change_in(given, original)
     except Exception:
         # The original compares cleanly, so the student put something odd into the argument.
-        return False
+        return Change()
 
 
 def _plain(value: Any) -> Plain:
@@ -114,5 +115,5 @@ class LocalStudent:
             then=_plain,
         )
         self._spent += run.seconds
-        changed = [name for name, x in originals.items() if not _unchanged(arguments[name], x)]
+        changed = {name: c for name, x in originals.items() if (c := _change(arguments[name], x))}
         return Outcome(run.value, run.failure, changed, run.printed, run.seconds)
