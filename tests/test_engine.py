@@ -53,7 +53,7 @@ def test_a_result_is_read_as_pandas_would_store_it(index, own_index, same, conta
     except (ValueError, TypeError):
         stored = None
     sent = json.loads(wire.encode({"value": to_plain(result), "failure": None}))
-    value = wire.read(sent | {"changed": [], "printed": "", "seconds": 0}, Outcome).value
+    value = wire.read(sent | {"changed": {}, "printed": "", "seconds": 0}, Outcome).value
     try:
         np.testing.assert_array_equal(PerRow().read(value, Case({"table": table})), stored)
     except Unreadable:

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from featurekit.engine.calls import Change
-from featurekit.engine.cases import Case, has_rows
 from featurekit.engine.evidence import cell, grid
 from featurekit.engine.results import Grid
 
@@ -46,10 +45,9 @@ def _before(change: Change, original: Any) -> list[str]:
     return _cells(column) if change.what == "values" else [str(column.dtype)]
 
 
-def described(change: Change, case: Case, argument: str) -> tuple[dict[str, str], list[Grid]]:
+def described(change: Change, argument: str, original: Any) -> tuple[dict[str, str], list[Grid]]:
     """The parameters and the table of a `changed-argument` finding."""
-    original = case.arguments.get(argument)
-    before, after = _before(change, original) if has_rows(original) else [], change.cells
+    before, after = _before(change, original), change.cells
     if change.what == "columns" and {*before} != {*after}:
         before, after = [x for x in before if x not in after], [x for x in after if x not in before]
     pairs = [x for x in zip_longest(before, after, fillvalue="-") if x[0] != x[1]][:ROWS_SHOWN]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from featurekit.engine.calls import Student
-from featurekit.engine.cases import Case, with_odd_indexes
+from featurekit.engine.cases import Case, has_rows, with_odd_indexes
 from featurekit.engine.changes import described
 from featurekit.engine.diagnosis import fault_among
 from featurekit.engine.drawing import draw
@@ -197,9 +197,9 @@ def _minor_leak(trial: Trial) -> list[Fault]:
 
 def _changed(trial: Trial) -> list[Fault]:
     for attempt in trial.attempts.values():
-        for argument, change in attempt.outcome.changed.items():
-            exercise, case = trial.exercise, attempt.case
-            params, grids = described(change, case, argument)
+        exercise, case, changed = trial.exercise, attempt.case, attempt.outcome.changed
+        for name in (x for x in changed if has_rows(case.arguments.get(x))):
+            params, grids = described(changed[name], name, case[name])
             evidence = Evidence(call_text(exercise, case), grids, snippet=snippet(exercise, case))
             finding = Finding("changed-argument", "robustness", params, evidence)
             return [Fault(finding, Cost.FRAGILE)]
