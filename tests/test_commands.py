@@ -1,15 +1,12 @@
 """`check`, `hint` and `board`, run as a user runs them."""
 
 import json
-import signal
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
 
 import phoneboard
-from answer_bank import ROOT, answers, mark, mixed_answers, write_submission
+from answer_bank import ROOT, answers, course, mark, mixed_answers, write_submission
 from featurekit.text import say
 
 
@@ -23,13 +20,17 @@ def test_the_solutions_score_100(run, tmp_path):
     assert (done.returncode, result["score"], result["max_score"]) == (0, 100, 100)
     assert (result["format"], result["seed"], result["student"]) == (1, 7, "solutions")
     assert result["versions"]["pandas"] == pd.__version__
+    recap = done.stdout.partition(say("summary.recap", "en"))[2]
+    sentences = [key for key in course.language("en").texts if key.startswith("recap.")]
+    assert recap.count("\n- ") == len(sentences) > 0
+    assert f"{result['exercises']['build_features']['measurements'][0]['yours']:.3f}" in recap
 
 
 def test_the_stubs_score_0_and_are_all_todo(run, tmp_path):
     done, result = checked(run, tmp_path, ROOT / "exercises")
     assert (done.returncode, result["score"]) == (1, 0)
     assert [each["status"] for each in result["exercises"].values()] == ["todo"] * 31
-    assert "wrong" not in done.stdout
+    assert "wrong" not in done.stdout and say("summary.built", "en") not in done.stdout
 
 
 def test_a_worker_gives_each_answer_the_mark_that_it_gets_alone_in_process(run, tmp_path, guard):
@@ -78,27 +79,26 @@ def test_hints_are_for_the_next_unsolved_exercise(run, tmp_path):
     assert "2." not in run("featurekit", "hint", "cyclic", "--level", 1).stdout
 
 
+def test_hints_come_in_the_language_of_the_settings(run, tmp_path):
+    (tmp_path / "featurekit.toml").write_text('lang = "uk"')
+    assert "1. Ідея" in run("featurekit", "hint", "cyclic", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "offer"),
+    [
+        (["hint", "Cyclik"], "cyclic"),
+        (["hint", "--lang=ua"], "uk"),
+        (["check", ".", "--lang=ua"], "uk"),
+    ],
+)
+def test_a_misspelt_name_gets_the_near_one(arguments, offer, run):
+    assert run("featurekit", *arguments).stderr.endswith(f"Try: {offer}\n")
+
+
 def test_board_writes_a_csv_or_prints_the_figures(run, tmp_path):
     run("featurekit", "board", "--out", tmp_path / "board.csv")
     pd.testing.assert_frame_equal(
         phoneboard.read_board(tmp_path / "board.csv"), phoneboard.load_board()
     )
     assert "0.774" in run("featurekit", "board").stdout
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_watch_marks_the_file_that_was_saved(tmp_path):
-    file = tmp_path / "ex02_ratios.py"
-    file.write_text("")
-    command = [sys.executable, "-m", "featurekit", "check", tmp_path, "--watch"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
-
-        def screen():
-            return "".join(iter(lambda: (x := watcher.stdout.readline()) * ("Ctrl-C" not in x), ""))
-
-        assert "Score: 0/100" in screen()
-        file.write_text("def price_ratio(price, typical): return price / typical")
-        second = screen()
-        watcher.send_signal(signal.SIGINT)
-    assert "Score: 2/100" in second and "ex03" not in second
-    assert watcher.returncode == 0

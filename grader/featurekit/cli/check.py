@@ -1,6 +1,7 @@
 """`featurekit check`."""
 
 import os
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 import click
@@ -14,8 +15,10 @@ from featurekit.cli.options import (
     marking_options,
     say_what_is_off,
 )
-from featurekit.courses import course_for, language_for
+from featurekit.cli.wrapping import fitted
+from featurekit.courses import course_for, language_for, whole_course_for
 from featurekit.engine.results import Result
+from featurekit.reports.recap import recap_lines
 from featurekit.reports.result_json import to_json
 from featurekit.reports.saving import save
 from featurekit.reports.terminal import show_result
@@ -28,6 +31,13 @@ from featurekit.workers.limits import Limits
 def _student_at(path: Path) -> str:
     path = path.resolve()
     return path.name if path.is_dir() else path.stem
+
+
+def _discard(reports: list[Path]) -> None:
+    """A report on earlier work must not pass for one on this."""
+    for report in reports:
+        if report.is_file() and not report.is_symlink():
+            report.unlink()
 
 
 @click.command()
@@ -43,7 +53,7 @@ def _student_at(path: Path) -> str:
 @click.option("--html", type=OUTPUT_FILE, help="Write a page with plots of your own features.")
 @click.option("--junit", type=OUTPUT_FILE, help="Write JUnit XML.")
 @click.option("--gradescope", type=OUTPUT_FILE, help="Write Gradescope's results.json.")
-@click.option("--watch", is_flag=True, help="Mark each file again when it is saved.")
+@click.option("--watch", is_flag=True, help="Go one exercise at a time, marking each save.")
 @course_option
 @lang_option
 @marking_options
@@ -66,12 +76,12 @@ def check(
     Exits with 0 at or above the pass mark, 1 below it, 2 for a wrong call, and 3 if the grader
     itself failed.
     """
-    course = course_for(path, course_folder)
-    language, limits = language_for(course, path, lang), Limits(time_limit, memory_limit)
-    for report in filter(None, [json_file, html, junit, gradescope]):
-        # If this run fails, an earlier one's report must not pass for its own.
-        if report.is_file() and not report.is_symlink():
-            report.unlink()
+    language = language_for(whole_course_for(path, course_folder), path, lang)
+    if watch:
+        click.echo(say("watch.starting", language))
+    course, limits = course_for(path, course_folder), Limits(time_limit, memory_limit)
+    reports = [x for x in (json_file, html, junit, gradescope) if x]
+    _discard(reports)
     # The warm parent loads its libraries while this process loads its own.
     with Launcher(course) as launcher:
         from featurekit.grading.marking import in_a_worker, mark_submission
@@ -85,8 +95,9 @@ def check(
             )
         files = [one_file] if one_file else list(course.layout)
 
-        def mark(work: Submission, files: list[str]) -> Result:
-            return mark_submission(course, _student_at(path), work, launcher, limits, seed, files)
+        mark = partial(
+            mark_submission, course, _student_at(path), launcher=launcher, limits=limits, seed=seed
+        )
 
         def write_reports(work: Submission, result: Result) -> None:
             if json_file:
@@ -109,7 +120,18 @@ def check(
                 save(html, feedback_page(result, language, shown))
 
         work = find_work_at(path, course.layout)
-        result = mark(work, files)
+        if watch:
+            from featurekit.cli.watching import Watch
+            from featurekit.cli.watching.progress import Progress
+            from featurekit.cli.watching.screen import Screen
+
+            progress = Progress(course, files, work, [report.name for report in reports])
+            try:
+                Watch(path, progress, Screen(console(), path, language), mark, write_reports).run()
+            finally:
+                _discard([] if progress.is_reported else reports)
+            return
+        result = mark(work, files=files)
         say_what_is_off(result.protections, language)
         write_reports(work, result)
         if os.environ.get("GITHUB_ACTIONS") == "true":
@@ -119,9 +141,6 @@ def check(
                 show_result(console(), result, language)
         else:
             show_result(console(), result, language)
-        if watch:
-            from featurekit.cli.watching import keep_marking
-
-            keep_marking(course, path, work, result, mark, write_reports, language)
-            return
+    if recap := recap_lines(result, language):
+        click.echo("\n" + fitted("\n".join(recap), console().width))
     raise SystemExit(0 if 100 * result.score >= pass_mark * result.max_score else 1)

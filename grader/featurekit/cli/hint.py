@@ -1,15 +1,15 @@
 """`featurekit hint`."""
 
-import difflib
 import sys
 from pathlib import Path
 
 import click
 
-from featurekit.cli.options import course_option, default_work, lang_option
-from featurekit.courses import Course, course_for, language_for
-from featurekit.reports.terminal import wrapped
-from featurekit.text import HINT_LEVELS, catalogue, hints, say
+from featurekit.cli.options import console, course_option, default_work, lang_option
+from featurekit.cli.wrapping import fitted
+from featurekit.courses import Course, course_for, language_for, whole_course_for
+from featurekit.settings import near
+from featurekit.text import catalogue, hint_lines, say
 from featurekit.workers.launching import Launcher
 from featurekit.workers.limits import Limits
 
@@ -34,9 +34,7 @@ def _next_unsolved(course: Course, path: Path) -> str | None:
 @click.option(
     "--level",
     type=click.IntRange(1, 3),
-    default=3,
-    show_default=True,
-    help="Stop after this many hints.",
+    help="Give this many hints at once.  [default: one at a time, or all three into a pipe]",
 )
 @click.option(
     "--path",
@@ -48,26 +46,26 @@ def _next_unsolved(course: Course, path: Path) -> str | None:
 @course_option
 @lang_option
 def hint(
-    exercise: str | None, level: int, path: Path, course_folder: Path | None, lang: str | None
+    exercise: str | None,
+    level: int | None,
+    path: Path,
+    course_folder: Path | None,
+    lang: str | None,
 ) -> None:
     """Give hints for EXERCISE, or for the next unsolved one: the idea, the tool, the trap."""
-    course = course_for(path, course_folder)
-    language = language_for(course, path, lang)
+    language = language_for(whole_course_for(path, course_folder), path, lang)
     names = [key.split(".")[1] for key in catalogue(language) if key.endswith(".hints")]
     if exercise and exercise not in names:
-        similar = difflib.get_close_matches(exercise, names) or names
-        raise click.UsageError(f"no exercise is called {exercise!r}. Try: {', '.join(similar)}")
-    if not (exercise := exercise or _next_unsolved(course, path)):
+        raise click.UsageError(f"no exercise is called {exercise!r}. {near(exercise, names)}")
+    if not (exercise := exercise or _next_unsolved(course_for(path, course_folder), path)):
         click.echo(say("summary.all-passed", language))
         return
     click.secho(exercise, bold=True)
-    interactive = sys.stdin.isatty() and sys.stdout.isatty()
-    for number, (name, text) in enumerate(zip(HINT_LEVELS[:level], hints(exercise, language)), 1):
-        # At a terminal the hints come one at a time, so that the first can be enough.
-        if (
-            number > 1
-            and interactive
-            and not click.confirm(f"\n{say('hint.more', language)}", True)
-        ):
-            return
-        click.echo("\n" + wrapped(f"{number}. {say(f'hint.{name}', language)}: {text}"))
+    # One at a time, so that the first can be enough. A pipe cannot ask for more.
+    asks = level is None and sys.stdin.isatty() and sys.stdout.isatty()
+    for number, text in enumerate(hint_lines(exercise, language)[:level]):
+        if number and asks:
+            click.secho(f"\n{say('hint.more', language)}", dim=True)
+            if click.getchar() not in ("\r", "\n"):
+                return
+        click.echo("\n" + fitted(text, console().width))

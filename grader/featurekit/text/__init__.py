@@ -66,3 +66,11 @@ def say_if_any(key: str, lang: Lang) -> str:
 
 def hints(exercise: str, lang: Lang) -> list[str]:
     return list(catalogue(lang)[f"exercise.{exercise}.hints"])
+
+
+def hint_lines(exercise: str, lang: Lang) -> list[str]:
+    """Each with its number and its kind."""
+    return [
+        f"{number}. {say(f'hint.{level}', lang)}: {text}"
+        for number, (level, text) in enumerate(zip(HINT_LEVELS, hints(exercise, lang)), 1)
+    ]
