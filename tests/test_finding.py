@@ -137,7 +137,7 @@ def test_a_clear_choice_is_made_and_flagged(files, note, marked):
 )
 def test_an_answer_hidden_by_the_stub_is_told_from_no_answer(code, finding, marked):
     result, _ = marked({NAME: code})
-    assert (result.status, result.findings[0].id) == ("todo", finding)
+    assert (result.status == "todo", result.findings[0].id) == (code == STUB, finding)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")

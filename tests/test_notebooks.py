@@ -150,7 +150,8 @@ def test_right_work_gets_its_marks_and_no_note(marks, student):
 def test_a_cell_that_raises_is_noted_and_costs_nothing(marks):
     result = result_of(marks, "raises")
     places = [note["params"]["place"] for note in result["notes"]]
-    assert (result["score"], places) == (3, [f"raises.ipynb[{cell}]:1" for cell in (1, 2, 3)])
+    cells = ["def price_gap", "1 / 0", "def ("]
+    assert (result["score"], places) == (3, [f"raises.ipynb ({cell}):1" for cell in cells])
 
 
 def test_the_last_definition_counts(marks):
@@ -165,7 +166,7 @@ def test_check_names_the_cell_and_the_line(tmp_path):
     )
     run = CliRunner().invoke(main, ["check", str(path)])
     assert run.exit_code == 1 and "Score: 2/100" in run.output
-    assert "мій ноутбук.ipynb[2]:3" in run.output
+    assert "мій ноутбук.ipynb (def price_gap):3" in run.output
 
 
 def test_the_courses_cells_load_no_grader_outside_the_notebook_itself():

@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from featurekit.engine.cases import Case, has_rows
 from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Definition, Exercise
 from featurekit.engine.marks import Cost, Fault
@@ -27,6 +28,7 @@ _UNNAMED: dict[Trait, str] = {
     "missing": "missing-values",
     "index": "index-dependent",
 }
+_SAY_WHAT_THE_INDEX_DID = ("lost-index", "reordered-index", "grouped-index")
 REMEDIES_TRIED = 3
 
 
@@ -186,6 +188,10 @@ def _without_unread_columns(trial: Trial, attempt: Attempt) -> Attempt:
     )
 
 
+def _repeats_labels(case: Case) -> bool:
+    return any(has_rows(x) and not x.index.is_unique for x in case.arguments.values())
+
+
 def fault_among(
     trial: Trial, attempts: Sequence[Attempt], cost: Cost, trait: Trait = "plain"
 ) -> list[Fault]:
@@ -210,5 +216,8 @@ def fault_among(
         status = "timeout" if diagnosis.id in TIMEOUTS else "crashed"
     kind: Kind = "correctness" if trait == "plain" else "robustness"
     params = smallest.unreadable.params if smallest.unreadable else diagnosis.params
+    if trait == "index" and status != "timeout" and diagnosis.id not in _SAY_WHAT_THE_INDEX_DID:
+        repeats = all(_repeats_labels(each.case) for each in failed)
+        params = params | {"more": "index.repeated" if repeats else "index.shuffled"}
     finding = Finding(diagnosis.id, kind, params, evidence_of(trial.exercise, smallest))
     return [Fault(finding, cost, status)]

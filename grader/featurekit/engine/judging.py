@@ -17,6 +17,7 @@ from featurekit.engine.evidence import call_text, evidence_of, snippet
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.marks import Cost, Fault, score
 from featurekit.engine.results import (
+    NOT_ATTEMPTED,
     TIMEOUTS,
     Evidence,
     ExerciseResult,
@@ -27,20 +28,11 @@ from featurekit.engine.results import (
     Status,
 )
 from featurekit.engine.shapes import close, reference_for
+from featurekit.engine.slips import MADE_OF_THE_RIGHT_RESULT
 from featurekit.engine.tables import Figure, Tables
 from featurekit.engine.trial import Trial
 from featurekit.engine.values import Values
 
-NOT_ATTEMPTED = (
-    "todo",
-    "still-raises",
-    "stub-comes-last",
-    "function-missing",
-    "file-missing",
-    "ambiguous-file",
-    "refused",
-    "over-budget",
-)
 DRAWS_WITH_MISSING = 5
 _VAGUE = ("other-argument", "slightly-off", "clipped")
 
@@ -127,10 +119,24 @@ def value_faults(trial: Trial) -> list[Fault]:
 def _faults(trial: Trial) -> list[Fault]:
     values, minor_leak, reported = value_faults(trial), _minor_leak(trial), trial.halted
     probed = [fault for probe in trial.exercise.probes for fault in probe(trial)]
+    probed = _without_false_leaks(trial.exercise, probed, values)
     if any(fault.finding.kind == "leakage" for fault in probed):
         minor_leak = []
     faults = [*_in_order_of_use(trial.exercise, probed, values), *minor_leak, *_changed(trial)]
     return _after_a_halt(trial, faults, is_reported=bool(reported)) if trial.halted else faults
+
+
+def _without_false_leaks(
+    exercise: Exercise, probed: list[Fault], values: list[Fault]
+) -> list[Fault]:
+    """A result that is the right one truncated, or scaled, knows nothing that the right one does
+    not. That clears it only if the ordinary tables show it, and never lifts a mark."""
+    if not values or values[0].finding.id not in MADE_OF_THE_RIGHT_RESULT:
+        return probed
+    rest = [fault for fault in probed if fault.finding.kind != "leakage"]
+    same_mark = score(exercise.points, rest + values) == score(exercise.points, probed + values)
+    everywhere = values[0].cost in (Cost.EVERYTHING, Cost.ALL_BUT_A_QUARTER)
+    return rest if everywhere and same_mark else probed
 
 
 def _after_a_halt(trial: Trial, faults: list[Fault], is_reported: bool) -> list[Fault]:

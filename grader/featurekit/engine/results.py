@@ -1,6 +1,6 @@
 """What marking produces. Nothing here depends on a language until it is said."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from featurekit.text import Lang, catalogue, say
@@ -9,6 +9,17 @@ Kind = Literal["correctness", "robustness", "leakage", "metric"]
 Status = Literal["passed", "wrong", "todo", "crashed", "timeout"]
 TIMEOUTS = ("timeout", "asleep", "too-slow")
 """The findings that give the status `timeout`."""
+NOT_ATTEMPTED = (
+    "todo",
+    "function-missing",
+    "file-missing",
+    "ambiguous-file",
+    "refused",
+    "over-budget",
+)
+"""The findings that give the status `todo`."""
+SKIPPED = ("top-level-error", "top-level-stopped")
+"""The notes on code that did not run. What that cost is known only once the marks are."""
 OUTSIDE_CAUSES = (
     "module-missing",
     "import-not-handed-in",
@@ -32,9 +43,11 @@ class Place:
     line: int
     cell: int | None = None
     code: str = ""
+    cell_title: str = ""
+    """What the cell holds. Its number counts Markdown cells, and is nowhere on the screen."""
 
     def __str__(self) -> str:
-        cell = "" if self.cell is None else f"[{self.cell}]"
+        cell = "" if self.cell is None else f" ({self.cell_title or f'cell {self.cell}'})"
         return f"{self.path}{cell}:{self.line}"
 
 
@@ -86,6 +99,12 @@ class Evidence:
     printed: str = ""
 
 
+def _said(key: str, lang: Lang, params: dict[str, str]) -> str:
+    """The parameter `more` is the key of a sentence that follows."""
+    keys = [key, params["more"]] if "more" in params else [key]
+    return " ".join(say(each, lang, **params) for each in keys)
+
+
 @dataclass(frozen=True)
 class Finding:
     id: str
@@ -97,10 +116,7 @@ class Finding:
     def say(self, lang: Lang) -> str:
         """The exercise's own wording for this id where it has one, else the general wording."""
         own = f"mistake.{self.exercise}.{self.id}"
-        keys = [own if own in catalogue(lang) else f"finding.{self.id}"]
-        # The parameter `more` is the key of a sentence that follows.
-        keys += [self.params["more"]] if "more" in self.params else []
-        return " ".join(say(key, lang, **self.params) for key in keys)
+        return _said(own if own in catalogue(lang) else f"finding.{self.id}", lang, self.params)
 
     @property
     def message(self) -> str:
@@ -119,14 +135,19 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Note:
-    """Something worth knowing about a submission, which costs no point by itself."""
+    """Something worth knowing about a submission. It explains a mark, and never changes one."""
 
     id: str
     params: dict[str, str] = field(default_factory=dict)
     needs_a_look: bool = False
 
     def say(self, lang: Lang) -> str:
-        return say(f"note.{self.id}", lang, **self.params)
+        return _said(f"note.{self.id}", lang, self.params)
+
+
+def _without_cost(note: Note) -> Note:
+    kept = {name: x for name, x in note.params.items() if name not in ("more", "exercises")}
+    return replace(note, params=kept) if note.id in SKIPPED else note
 
 
 @dataclass(frozen=True)
@@ -156,8 +177,24 @@ class Result:
 
     def __post_init__(self) -> None:
         own = [note for each in self.exercises.values() for note in each.notes]
-        notes = {repr(note): note for note in [*self.notes, *own]}
+        notes: dict[str, Note] = {}
+        for note in [*self.notes, *own]:
+            key = repr(_without_cost(note))
+            if key not in notes or "exercises" in note.params:
+                notes[key] = self._with_cost(note) if note.id in SKIPPED else note
         object.__setattr__(self, "notes", list(notes.values()))
+
+    def _with_cost(self, note: Note) -> Note:
+        """Unless the marks show that skipped code cost points, or was free, nothing is claimed."""
+        bare = _without_cost(note)
+        attempted = [each for each in self.exercises.values() if each.status != "todo"]
+        # A stored result has the names in the note, and no longer the note in the exercises.
+        resting = ", ".join(x.name for x in attempted if bare in x.notes)
+        if resting := resting or note.params.get("exercises", ""):
+            cost = {"more": "skipped.needed", "exercises": resting}
+        else:
+            cost = {} if self.next_unsolved or not attempted else {"more": "skipped.free"}
+        return replace(note, params=bare.params | cost)
 
     @property
     def score(self) -> int:

@@ -12,6 +12,19 @@ from featurekit.engine.shapes import close
 
 Test = Callable[[Floats, Floats], bool]
 """Whether a slip accounts for a result, given the expected one."""
+MADE_OF_THE_RIGHT_RESULT = (
+    "wrong-sign",
+    "sign-lost",
+    "inverted",
+    "complement",
+    "upside-down",
+    "truncated",
+    "rounded",
+    "wrong-scale",
+    "shifted",
+    "precision-lost",
+)
+"""The slips in which each row's value follows from its right value alone."""
 
 
 def _gives(change: Callable[[Floats], Floats]) -> Test:

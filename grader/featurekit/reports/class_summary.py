@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from featurekit.courses import Course
-from featurekit.engine.results import Status
+from featurekit.engine.results import NOT_ATTEMPTED, Status
 from featurekit.reports.gradebook import Row, points
 from featurekit.text import Lang, catalogue
 
 BANDS = 10
 # A missed figure only repeats the news of a wrong result.
-_NOT_MISTAKES = ("todo", "figure-missed")
+_NOT_MISTAKES = (*NOT_ATTEMPTED, "figure-missed")
 # These name no cause, so in two exercises they are two different mistakes.
 _UNNAMED = ("unexplained", "crash")
 
@@ -90,7 +90,7 @@ def commonest_mistakes(rows: Sequence[Row], lang: Lang) -> list[Mistake]:
     for row in rows:
         for exercise, mark in row.marks.items():
             for finding in mark.findings:
-                if mark.status != "todo" and finding not in _NOT_MISTAKES:
+                if finding not in _NOT_MISTAKES:
                     made[finding, exercise].append(row)
     mistakes: dict[tuple[str, str], Mistake] = {}
     for (finding, exercise), by in made.items():

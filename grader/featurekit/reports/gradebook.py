@@ -31,7 +31,7 @@ _UNREAD_NOTES = {
     "unreadable",
 }
 _UNREAD_FINDINGS = {"ambiguous-file", "refused"}
-_ABSENT_FINDINGS = {"file-missing", "function-missing"}
+_ABSENT_FINDINGS = {"file-missing", "function-missing", "misspelt", "indented"}
 
 
 def points(number: float | Decimal) -> float:

@@ -14,6 +14,10 @@ from featurekit.text import Lang
 FORMAT = 1
 
 
+def _fields(value: object) -> dict[str, Any]:
+    return {name: x for name, x in vars(value).items() if x or name != "cell_title"}
+
+
 def _exercise(exercise: ExerciseResult, lang: Lang) -> dict[str, Any]:
     findings = [
         {
@@ -54,7 +58,7 @@ def to_json(result: Result, lang: Lang, **more: object) -> str:
         "notes": [{**vars(note), "message": note.say(lang)} for note in result.notes],
         "exercises": {name: _exercise(each, lang) for name, each in result.exercises.items()},
     }
-    return json.dumps(document, default=vars, ensure_ascii=False, indent=1) + "\n"
+    return json.dumps(document, default=_fields, ensure_ascii=False, indent=1) + "\n"
 
 
 def from_document(document: dict[str, Any]) -> Result:

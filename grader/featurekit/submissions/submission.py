@@ -4,8 +4,10 @@ import ast
 import hashlib
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from featurekit.engine.results import Failure, Note
@@ -15,6 +17,19 @@ Layout = Mapping[str, tuple[str, ...]]
 """The names of the exercises in each exercise file."""
 
 Definition = ast.FunctionDef | ast.ClassDef
+
+
+_TITLE_WIDTH = 30
+# `pass` and `__import__` are what the notebook's reader puts in place of magics.
+_FIRST_LINE = re.compile(r"^[ \t]*+(?!pass$|__import__)([^#\n]+)", re.MULTILINE)
+
+
+def _title(cell: str) -> str:
+    """The cell's first definition, or else the beginning of its code."""
+    found = re.search(r"^((?:def|class)[ \t]+\w+)", cell, re.MULTILINE) or _FIRST_LINE.search(cell)
+    words = found[1][: 4 * _TITLE_WIDTH].split() if found else ["..."]
+    title = "".join(filter(str.isprintable, " ".join(words)))
+    return title if len(title) <= _TITLE_WIDTH else f"{title[: _TITLE_WIDTH - 3]}..."
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,16 @@ class Source:
     @property
     def text(self) -> str:
         return "\n".join(self.cells)
+
+    @cached_property
+    def cell_titles(self) -> list[str]:
+        """A different one for each cell: the second of two alike ends in "#2"."""
+        seen: Counter[str] = Counter()
+        titles = []
+        for title in map(_title, self.cells):
+            seen[title] += 1
+            titles.append(f"{title} #{seen[title]}" if seen[title] > 1 else title)
+        return titles
 
     @property
     def imported_names(self) -> list[str]:

@@ -18,7 +18,8 @@ from featurekit.engine.calls import Callee, Lookup
 from featurekit.engine.results import Failure, Note, Place
 from featurekit.submissions.submission import Definition, Source, Submission, is_stub
 from featurekit.workers.guard import Guard
-from featurekit.workers.obstacles import Dependencies, obstacle_in
+from featurekit.workers.misnamed import attempts_in
+from featurekit.workers.obstacles import Dependencies, names_bound_in, names_left_out, obstacle_in
 from featurekit.workers.process_state import ProcessState
 from featurekit.workers.program import LIBRARIES, Program
 from featurekit.workers.statements import Statement, salvaged, statements_of
@@ -32,6 +33,7 @@ class _Loaded:
     definitions: dict[str, tuple[ast.stmt, Place]] = field(default_factory=dict)
     failures: dict[str, Failure] = field(default_factory=dict)
     callables: dict[str, Any] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
 
 
 @dataclass
@@ -80,7 +82,7 @@ class Loader:
             return None
         source, cell, lines = self._cells[filename]
         code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        return Place(source.path, line, cell, code)
+        return Place(source.path, line, cell, code, source.cell_titles[cell - 1] if cell else "")
 
     def _switch_to(self, program: Program | None) -> None:
         if self._entered is not program:
@@ -127,10 +129,18 @@ class Loader:
         failure = loaded.syntax_error
         if not failure and (not callable(found) or (node and is_stub(node))):
             absent = Failure("todo") if node else Failure("function-missing", {"name": callee.name})
-            failure = loaded.failures.get(callee.name, absent)
+            failure = loaded.failures.get(callee.name) or self._misnamed(loaded, callee) or absent
         if failure and failure.traceback:
             place = failure.traceback[0]
         return found, Lookup(place, failure, self._run.dependencies.obstacles_to(callee.name))
+
+    def _misnamed(self, loaded: _Loaded, callee: Callee) -> Failure | None:
+        for statement in reversed(loaded.statements):
+            for cause, node in attempts_in(statement.node, callee):
+                place = self.locate(statement.code.co_filename, node.lineno)
+                assert place
+                return Failure(cause, {"name": callee.name, "found": node.name}, traceback=[place])
+        return None
 
     def _load_with_imports(
         self, name: str, last_cell: int | None = None, seen: tuple[Source, ...] = ()
@@ -180,9 +190,10 @@ class Loader:
             if source.is_notebook:
                 names = re.findall(r"^[ \t]*(?:def|class)[ \t]+(\w+)", code, re.MULTILINE)
                 loaded.failures |= dict.fromkeys(names, failure)
-                self._note(place, failure)
+                self._run.dependencies.skip(self._note(place, failure), names_bound_in(code))
             else:
                 loaded.syntax_error = failure
+        loaded.statements += statements
         for statement in statements:
             place = self.locate(filename, statement.node.lineno)
             assert place
@@ -209,18 +220,18 @@ class Loader:
             failure = attempt(lazy)
         self._run.dependencies.add(statement.node, statement.code)
         if failure:
-            self._note(place, failure)
+            left_out = names_left_out(statement.node, namespace)
+            self._run.dependencies.skip(self._note(place, failure), left_out, failure.obstacle)
             if failure.halts:
                 self._skip.add(str(place))
-            if failure.obstacle:
-                self._run.dependencies.block(failure.obstacle, namespace, statement.node)
         return failure
 
-    def _note(self, place: Place, failure: Failure) -> None:
+    def _note(self, place: Place, failure: Failure) -> Note:
         note = Note("top-level-stopped", {"place": str(place)}, needs_a_look=True)
         if failure.error_type:
             note = Note("top-level-error", {"place": str(place), "error": failure.error})
         self._notes[repr(note)] = note
+        return note
 
 
 def _cells_run(run: _Run) -> int:
@@ -245,7 +256,9 @@ def _record(loaded: _Loaded, node: ast.stmt, place: Place, failure: Failure | No
             return
         earlier = loaded.definitions.get(node.name)
         if earlier and is_stub(node) and not is_stub(earlier[0]):
-            loaded.failures[node.name] = Failure("stub-comes-last", {"place": str(place)})
+            loaded.failures[node.name] = Failure(
+                "stub-comes-last", {"place": str(place)}, traceback=[place]
+            )
         loaded.definitions[node.name] = node, place
         loaded.callables[node.name] = namespace.get(node.name)
     elif not failure and not isinstance(node, ast.Import):

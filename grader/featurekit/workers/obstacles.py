@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from types import CodeType, ModuleType
@@ -56,24 +57,38 @@ def _bound_by(statement: ast.AST) -> Iterator[str]:
             waiting += ast.iter_child_nodes(node)
 
 
+def names_left_out(failed: ast.stmt, namespace: Mapping[str, object]) -> list[str]:
+    # `SETTINGS.update(...)` binds no name, but was to fill one.
+    named = (node.id for node in ast.walk(failed) if isinstance(node, ast.Name))
+    filled = [name for name in named if isinstance(namespace.get(name), dict | list | set)]
+    return [*_bound_by(failed), *filled]
+
+
+def names_bound_in(unreadable: str) -> list[str]:
+    """As far as can be told of code that Python cannot parse."""
+    found = re.findall(r"\b(?:def|class|import|as)[ \t]+(\w+)|^(\w+)[ \t]*=", unreadable, re.M)
+    return [*map("".join, found)]
+
+
 class Dependencies:
-    """Which top-level names, in any file, rest on a line that met an obstacle."""
+    """Which top-level names, in any file, rest on a line that was skipped."""
 
     def __init__(self) -> None:
         self._statements: list[tuple[ast.stmt, CodeType]] = []
+        self._skipped: dict[str, Note] = {}
         self._blocked: dict[str, Note] = {}
 
     def add(self, statement: ast.stmt, code: CodeType) -> None:
         self._statements.append((statement, code))
 
-    def block(self, obstacle: Note, namespace: Mapping[str, object], at: ast.stmt) -> None:
-        # `SETTINGS.update(...)` binds no name, but was to fill one.
-        named = (node.id for node in ast.walk(at) if isinstance(node, ast.Name))
-        filled = [name for name in named if isinstance(namespace.get(name), dict | list | set)]
-        self._blocked |= dict.fromkeys([*_bound_by(at), *filled], obstacle)
+    def skip(self, note: Note, names: list[str], obstacle: Note | None = None) -> None:
+        self._skipped |= dict.fromkeys(names, note)
+        if obstacle:
+            self._blocked |= dict.fromkeys(names, obstacle)
 
     def obstacles_to(self, name: str) -> list[Note]:
-        if not self._blocked:
+        """The first skipped line that this name rests on, and what stopped any of them."""
+        if not self._skipped:
             return []
         reads: dict[str, set[str]] = defaultdict(set)
         for statement, code in self._statements:
@@ -84,4 +99,8 @@ class Dependencies:
         while waiting:
             waiting += (new := reads[waiting.pop()] - reached)
             reached |= new
-        return [obstacle for each, obstacle in self._blocked.items() if each in reached]
+        skipped, blocked = (
+            [note for each, note in notes.items() if each in reached]
+            for notes in (self._skipped, self._blocked)
+        )
+        return [*skipped[:1], *blocked]

@@ -26,6 +26,7 @@ _PARAMS = {
     "syntax-error": ("place",),
     "stub-comes-last": ("place",),
     "function-missing": ("name",),
+    **dict.fromkeys(["misspelt", "indented"], ("name", "found")),
     "file-missing": ("file",),
     "ambiguous-file": ("paths",),
 }
