@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from answer_bank import ROOT, course, notebook_of
-from featurekit.cli.grade import grade
+from featurekit.cli import main
 from featurekit.engine.results import Note
 from featurekit.platforms.lms.downloads import read_class
 from featurekit.platforms.lms.filling import fill, scaled
@@ -299,7 +299,7 @@ def test_an_unclear_roster_is_refused_before_anything_is_written(tmp_path, messa
     roster, files, *options = REFUSED[message]
     roster_file, archive = save_inputs(tmp_path, roster, files)
     arguments = [archive, "--out", tmp_path / "marks", "--roster", roster_file, *options]
-    result = CliRunner().invoke(grade, list(map(str, arguments)))
+    result = CliRunner().invoke(main, ["grade", *map(str, arguments)])
     assert (result.exit_code, (tmp_path / "marks").exists()) == (2, False)
     assert message in result.stderr.partition("Error:")[2]
 
@@ -309,7 +309,7 @@ def test_the_roster_is_never_written_over(tmp_path, name):
     roster_file, archive = save_inputs(tmp_path, MOODLE, FROM_MOODLE)
     roster_file = roster_file.rename(tmp_path / name)
     arguments = [archive, "--out", tmp_path, "--roster", roster_file]
-    result = CliRunner().invoke(grade, list(map(str, arguments)))
+    result = CliRunner().invoke(main, ["grade", *map(str, arguments)])
     assert (result.exit_code, roster_file.read_bytes()) == (2, MOODLE.encode())
     assert "written over" in result.stderr
 

@@ -30,6 +30,9 @@ class Line:
     number: int
     cells: list[str]
 
+    def cell(self, column: int | None) -> str:
+        return "" if column is None else self.cells[column].strip()
+
 
 @dataclass(frozen=True)
 class Sheet:

@@ -20,7 +20,9 @@ from featurekit.cli.hint import hint
 from featurekit.cli.nbgrader import nbgrader
 from featurekit.cli.options import GRADER_FAULT
 from featurekit.courses import BadCourse, default_course
+from featurekit.platforms.nbgrader import BadAssignment
 from featurekit.settings import BadSettings
+from featurekit.submissions.entries import NotAClass
 from featurekit.text import LANGUAGES, say
 from featurekit.workers.launching import ONE_THREAD
 
@@ -31,7 +33,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
-        except BadSettings as error:
+        except (BadSettings, BadAssignment, NotAClass) as error:
             raise click.UsageError(str(error)) from error
         except OSError as error:
             said = ": ".join(str(x) for x in [error.filename, error.strerror or error] if x)

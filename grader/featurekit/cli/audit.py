@@ -8,7 +8,7 @@ from typing import Any
 import click
 from rich.progress import Progress, SpinnerColumn, TextColumn
 
-from featurekit.cli.options import OUTPUT_FILE, console, lang_option
+from featurekit.cli.options import INPUT_FILE, OUTPUT_FILE, console, lang_option
 from featurekit.reports.saving import save
 from featurekit.settings import near, settings_for
 from featurekit.text import say
@@ -45,7 +45,7 @@ def _load(spec: str) -> Any:
 
 @click.command()
 @click.argument("pipeline", metavar="FILE:NAME")
-@click.argument("table", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("table", type=INPUT_FILE)
 @click.option("--target", required=True, metavar="COLUMN", help="The labels.")
 @click.option(
     "--forbid",
@@ -83,11 +83,8 @@ def audit(
     for output in filter(None, [json_file, html]):
         if output.exists() and any(x.is_file() and output.samefile(x) for x in inputs):
             raise click.UsageError(f"{output} is an input, and would be written over")
-    language, code, screen = (
-        lang or settings_for(Path.cwd()).lang or "en",
-        _load(pipeline),
-        console(stderr=True),
-    )
+    language = lang or settings_for(Path.cwd()).lang or "en"
+    code, screen = _load(pipeline), console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}: {task.completed}")
     with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
         task, stages = bar.add_task("", total=None), set()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from featurekit.cli.options import INPUT_FOLDER, OUTPUT_FOLDER
 from featurekit.courses import BadCourse, course_at
 
 
@@ -13,7 +14,7 @@ def course() -> None:
 
 
 @course.command()
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=OUTPUT_FOLDER)
 def new(folder: Path) -> None:
     """Write a small working course into DIR. Overwrites nothing."""
     from featurekit.authoring.starting import starter_files
@@ -27,12 +28,7 @@ def new(folder: Path) -> None:
 
 
 @course.command()
-@click.argument(
-    "folder",
-    metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=".",
-)
+@click.argument("folder", metavar="DIR", type=INPUT_FOLDER, default=".")
 @click.option(
     "--seeds",
     type=click.IntRange(1),

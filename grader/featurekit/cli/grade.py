@@ -5,7 +5,15 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from featurekit.cli.options import course_option, jobs_option, lang_option, limit_options
+from featurekit.cli.options import (
+    INPUT_FILE,
+    OUTPUT_FOLDER,
+    course_option,
+    jobs_option,
+    lang_option,
+    memory_limit_option,
+    time_limit_option,
+)
 from featurekit.workers.limits import Limits
 
 
@@ -28,13 +36,13 @@ def _is_given(option: str) -> bool:
 @click.option(
     "--out",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=OUTPUT_FOLDER,
     help="This assignment's marks folder. It remembers its students, seed, language and limits.",
 )
 @click.option(
     "--roster",
     "roster_file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=INPUT_FILE,
     help="A Moodle worksheet, Canvas gradebook or plain list (CSV or .xlsx), to fill in a copy of.",
 )
 @click.option(
@@ -65,7 +73,8 @@ def _is_given(option: str) -> bool:
     type=click.IntRange(0),
     help="Draws the random cases.  [default: the folder's; a private one for a new folder]",
 )
-@limit_options
+@time_limit_option
+@memory_limit_option
 def grade(
     submissions: Path | None,
     out: Path,
@@ -94,7 +103,6 @@ def grade(
     from featurekit.grading.record import read_handins
     from featurekit.platforms.lms.downloads import Download, read_class
     from featurekit.platforms.lms.roster import read_roster
-    from featurekit.submissions.entries import NotAClass
 
     if submissions and out.resolve().is_relative_to(submissions.resolve()):
         raise click.UsageError("--out must lie outside CLASS, which is never written to")
@@ -114,11 +122,8 @@ def grade(
     record.time_limit = time_limit if _is_given("time_limit") else record.time_limit
     record.memory_limit = memory_limit if _is_given("memory_limit") else record.memory_limit
     download = Download([])
-    try:
-        if submissions:
-            download = read_class(submissions, course.whole.files, lms, roster_file)
-    except NotAClass as error:
-        raise click.UsageError(str(error)) from error
+    if submissions:
+        download = read_class(submissions, course.whole.files, lms, roster_file)
     with reading(roster_file):
         roster = read_roster(roster_file, assignment, encoding) if roster_file else None
     if clash := [x.student for x in download.entries if x.student.casefold() in UPLOADS]:

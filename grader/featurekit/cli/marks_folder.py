@@ -1,16 +1,16 @@
 """What `grade` does with a marks folder, from its remembered settings to its pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import click
 
-from featurekit.cli.marks_table import progress_bar, show_marks
-from featurekit.cli.options import GRADER_FAULT, INTERRUPTED, say_what_is_off
-from featurekit.cli.uploads import UPLOADS, note_lateness, show_lists, with_earlier, write_uploads
+from featurekit.cli.marks_table import fail_if_unmarked, marking_bar, show_lists, show_marks
+from featurekit.cli.options import GRADER_FAULT, say_what_is_off
+from featurekit.cli.uploads import UPLOADS, note_lateness, with_earlier, write_uploads
 from featurekit.courses import Course, course_at, default_course, whole_course_for
-from featurekit.engine.results import Note
 from featurekit.grading.copying import copying_notes, find_similar
 from featurekit.grading.marks_folder import (
     GRADES,
@@ -21,7 +21,7 @@ from featurekit.grading.marks_folder import (
     Graded,
     Grading,
 )
-from featurekit.grading.overrides import by_student, read_overrides, unmatched
+from featurekit.grading.overrides import read_overrides
 from featurekit.grading.publishing import Publisher
 from featurekit.grading.record import HANDIN, RECORD, Record, new_record, read_record, write
 from featurekit.grading.standing import standings, tie_to_work
@@ -68,58 +68,40 @@ def open_folder(out: Path, course_folder: Path | None, reassign: bool) -> tuple[
             f"{SETTINGS_FILE}, give a new --out, or add --reassign.",
             fg="yellow",
         )
-    record.take(course := course.assigned(record.assignment))
-    return record, course
+    record.course = course.manifest.name
+    record.course_folder = None if course.is_default else str(course.folder)
+    return record, course.assigned(record.assignment)
 
 
-def _mark(grading: Grading, path: Path, download: Download) -> list[Graded]:
-    done: list[Graded] = []
-    marked, total = 0, len(download.entries)
-    warned: list[Note] = []
+def _mark(grading: Grading, path: Path, download: Download) -> list[str]:
+    """Returns the students whose work is superseded."""
+    marked, reused, superseded = 0, 0, []
 
-    def warn(note: Note) -> None:
-        if note not in warned:
-            warned.append(note)
-            click.secho(note.say(grading.lang), fg="yellow", err=True)
+    @cache
+    def warn_once(text: str) -> None:
+        click.secho(text, fg="yellow", err=True)
 
     if mismatch := other_versions(pins_around(Path.cwd())):
-        warn(mismatch)
-    with progress_bar() as progress:
-        task = progress.add_task("Marking", total=total)
+        warn_once(mismatch.say(grading.lang))
+    with marking_bar(len(download.entries)) as update:
 
         def report(graded: Graded) -> None:
-            nonlocal marked
-            if (result := graded.result) and not graded.reused:
+            nonlocal marked, reused
+            if graded.superseded:
+                superseded.append(graded.student)
+            elif graded.reused:
+                reused += 1
+            elif result := graded.result:
                 if not marked:
                     say_what_is_off(result.protections, grading.lang)
                 marked += 1
                 if graded.previous_score not in (None, result.score):
                     print(f"Moved: {graded.student}: {graded.previous_score} -> {result.score}")
-            # Without its result, so that a large class stays small.
-            done.append(Graded(graded.student, None, graded.reused, graded.superseded))
-            progress.advance(task)
+            update(advance=1)
 
-        try:
-            grading.run(path, download.entries, download.senders, report, warn)
-        except KeyboardInterrupt:
-            click.echo(f"Stopped after {len(done)} of {total}. The same command goes on.", err=True)
-            raise SystemExit(INTERRUPTED) from None
-    click.echo(f"Marked {marked}, unchanged {sum(x.reused or x.superseded for x in done)}.")
-    return done
-
-
-def _end(locked: Sequence[Path], unmarked: Sequence[str]) -> None:
-    for path in locked:
-        advice = "Close it in any program that has it open, and run the same command again."
-        click.secho(
-            f"{path} could not be replaced, and is out of date. {advice}", fg="red", err=True
-        )
-    if unmarked:
-        click.secho(
-            f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}", fg="red", err=True
-        )
-    if unmarked or locked:
-        raise SystemExit(GRADER_FAULT)
+        grading.run(path, download.entries, download.senders, report, warn_once)
+    click.echo(f"Marked {marked}, unchanged {reused + len(superseded)}.")
+    return superseded
 
 
 def update_folder(
@@ -137,17 +119,16 @@ def update_folder(
     with reading(roster.path if roster else None):
         matching = match_rows(everyone, roster) if roster else None
     with reading(out / OVERRIDES):
-        overrides = read_overrides(out / OVERRIDES, course)
-        by_student(overrides, students, course)
-    tie_to_work(record, overrides, handins, course)
+        overrides, unmatched = read_overrides(out / OVERRIDES, course, students)
+    tie_to_work(record, overrides, handins)
     write(out / RECORD, record)
 
-    done = _mark(grading, path, download) if path else []
-    fresh = students if reassigned else [x.student for x in done if not x.superseded]
-    note_lateness(handins.values(), matching, record, set(fresh))
+    superseded = _mark(grading, path, download) if path else []
+    fresh = students if reassigned else {x.student for x in download.entries} - {*superseded}
+    note_lateness(handins.values(), matching, record, fresh)
     for folder, handin in handins.items():
         write(out / folder / HANDIN, handin)
-    tie_to_work(record, overrides, handins, course)
+    tie_to_work(record, overrides, handins)
 
     answers = {handin.student: handin.answers for handin in handins.values()}
     pairs = find_similar(answers, course.layout)
@@ -165,8 +146,8 @@ def update_folder(
     show_lists(
         {
             "Not a student, so passed over": download.strays,
-            "Newer work was marked since, and stays": [x.student for x in done if x.superseded],
-            f"Not counted, in {out / OVERRIDES}": list(unmatched(overrides, students, course)),
+            "Newer work was marked since, and stays": superseded,
+            f"Not counted, in {out / OVERRIDES}": unmatched,
         }
     )
     if roster and matching:
@@ -180,4 +161,11 @@ def update_folder(
             f"until you enter them in {out / OVERRIDES}.",
             fg="yellow",
         )
-    _end(publisher.locked, [row.student for row in rows if row.score is None])
+    for file in publisher.locked:
+        advice = "Close it in any program that has it open, and run the same command again."
+        click.secho(
+            f"{file} could not be replaced, and is out of date. {advice}", fg="red", err=True
+        )
+    fail_if_unmarked(rows)
+    if publisher.locked:
+        raise SystemExit(GRADER_FAULT)

@@ -2,17 +2,14 @@
 
 import os
 import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from featurekit.cli.marks_table import progress_bar, show_marks
+from featurekit.cli.marks_table import fail_if_unmarked, marking_bar, show_marks
 from featurekit.cli.options import (
-    GRADER_FAULT,
-    INTERRUPTED,
+    INPUT_FOLDER,
+    OUTPUT_FOLDER,
     course_option,
     jobs_option,
     lang_option,
@@ -20,22 +17,9 @@ from featurekit.cli.options import (
     say_what_is_off,
 )
 from featurekit.courses import Course, course_for, language_for, whole_course_for
-from featurekit.platforms.nbgrader import BadAssignment
 from featurekit.platforms.nbgrader.config import require_nbgrader
 from featurekit.settings import SETTINGS_FILE, settings_for
 from featurekit.workers.limits import Limits
-
-if TYPE_CHECKING:
-    from featurekit.platforms.nbgrader.autograding import Autograded, Autograding
-
-
-@contextmanager
-def _in_a_course() -> Iterator[None]:
-    try:
-        require_nbgrader()
-        yield
-    except BadAssignment as error:
-        raise click.UsageError(str(error)) from error
 
 
 @click.group()
@@ -46,12 +30,12 @@ def nbgrader() -> None:
 
 
 @nbgrader.command()
-@click.argument("folder", metavar="COURSE", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="COURSE", type=OUTPUT_FOLDER)
 @course_option
 @lang_option
 @click.option(
     "--solutions",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=INPUT_FOLDER,
     help="Folder of model answers.  [default: the course's solutions/]",
 )
 def init(
@@ -60,12 +44,12 @@ def init(
     """Make the course COURSE, or add an assignment to it. Overwrites nothing."""
     assignment = settings_for(Path.cwd()).assignment or settings_for(folder).assignment
     course = whole_course_for(folder, course_folder, trusted=True).assigned(assignment)
-    with _in_a_course():
-        from featurekit.platforms.nbgrader.scaffold import add_assignment
+    require_nbgrader()
+    from featurekit.platforms.nbgrader.scaffold import add_assignment
 
-        language = language_for(course, folder, lang)
-        for line in add_assignment(course, folder, language, solutions or course.solutions):
-            click.echo(line)
+    language = language_for(course, folder, lang)
+    for line in add_assignment(course, folder, language, solutions or course.solutions):
+        click.echo(line)
     click.echo(f"Next, in {folder}: nbgrader generate_assignment {course.manifest.name}")
 
 
@@ -75,23 +59,6 @@ def _course_of(assignment: str | None) -> Course:
     if copies and not assignment and len(list(Path("source").glob("*/*.ipynb"))) > 1:
         raise click.UsageError("this course has several assignments: name one")
     return course_for(copies[0].parent, trusted=True) if copies else whole_course_for(Path.cwd())
-
-
-def _run(autograding: "Autograding") -> list["Autograded"]:
-    done: list[Autograded] = []
-    with progress_bar() as progress:
-        task = progress.add_task("Marking", total=None)
-
-        def report(autograded: "Autograded") -> None:
-            done.append(autograded)
-            progress.advance(task)
-
-        try:
-            autograding.run(lambda students: progress.update(task, total=students), report)
-        except KeyboardInterrupt:
-            click.echo(f"Stopped after {len(done)}. The same command goes on.", err=True)
-            raise SystemExit(INTERRUPTED) from None
-    return sorted(done, key=lambda each: each.row.student)
 
 
 @nbgrader.command()
@@ -119,12 +86,21 @@ def autograde(
     course = _course_of(assignment)
     assignment = assignment or course.manifest.name
     language, limits = language_for(course, Path.cwd(), lang), Limits(time_limit, memory_limit)
-    with _in_a_course():
-        from featurekit.platforms.nbgrader.autograding import Autograding
+    require_nbgrader()
+    from featurekit.platforms.nbgrader.autograding import Autograded, Autograding
 
-        done = _run(
-            Autograding(course, Path.cwd(), assignment, language, limits, seed, jobs, only, force)
-        )
+    autograding = Autograding(
+        course, Path.cwd(), assignment, language, limits, seed, jobs, only, force
+    )
+    done: list[Autograded] = []
+    with marking_bar() as update:
+
+        def report(autograded: Autograded) -> None:
+            done.append(autograded)
+            update(advance=1)
+
+        autograding.run(lambda students: update(total=students), report)
+    done.sort(key=lambda each: each.row.student)
     rows = [each.row for each in done]
     fresh = [each.protections for each in done if each.protections is not None]
     if fresh:
@@ -135,11 +111,4 @@ def autograde(
         if each.late_penalty:
             click.echo(f"Late: {each.row.student} loses {each.late_penalty:g} of the mark below.")
     show_marks(rows, language, course.points)
-    if unmarked := [row.student for row in rows if row.fault]:
-        click.secho(
-            f"THE GRADER FAILED, and gave no mark to: {', '.join(unmarked)}\n"
-            "Until that is put right, `nbgrader export` may show 0 for them.",
-            fg="red",
-            err=True,
-        )
-        raise SystemExit(GRADER_FAULT)
+    fail_if_unmarked(rows, "Until that is put right, `nbgrader export` may show 0 for them.")

@@ -15,6 +15,9 @@ from featurekit.workers.limits import LARGE_TABLE_FACTOR, Limits
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 GRADER_FAULT, INTERRUPTED = 3, 130
+INPUT_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
@@ -32,7 +35,7 @@ course_option = click.option(
     "--course",
     "course_folder",
     metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=INPUT_FOLDER,
     help="A course's folder.  [default: the one in featurekit.toml, else the kit's own]",
 )
 
@@ -48,39 +51,27 @@ def _cores() -> int:
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), default=_cores, help="Students at once.  [default: all cores]"
 )
+_seed_option = click.option(
+    "--seed", type=click.IntRange(0), default=0, show_default=True, help="Draws the random cases."
+)
+time_limit_option = click.option(
+    "--time-limit",
+    type=click.FloatRange(0, min_open=True),
+    default=Limits.seconds,
+    show_default=True,
+    help=f"CPU seconds for one call; {LARGE_TABLE_FACTOR} times that on a large table.",
+)
+memory_limit_option = click.option(
+    "--memory-limit",
+    type=click.IntRange(64),
+    default=Limits.memory_mb,
+    show_default=True,
+    help="Megabytes for a student's code, with the processes that it starts.",
+)
 
 
 def marking_options(command: Command) -> Command:
-    """Adds `seed`, `time_limit` and `memory_limit`."""
-    return click.option(
-        "--seed",
-        type=click.IntRange(0),
-        default=0,
-        show_default=True,
-        help="Draws the random cases.",
-    )(limit_options(command))
-
-
-def limit_options(command: Command) -> Command:
-    options = [
-        click.option(
-            "--time-limit",
-            type=click.FloatRange(0, min_open=True),
-            default=Limits.seconds,
-            show_default=True,
-            help=f"CPU seconds for one call; {LARGE_TABLE_FACTOR} times that on a large table.",
-        ),
-        click.option(
-            "--memory-limit",
-            type=click.IntRange(64),
-            default=Limits.memory_mb,
-            show_default=True,
-            help="Megabytes for a student's code, with the processes that it starts.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return _seed_option(time_limit_option(memory_limit_option(command)))
 
 
 def console(stderr: bool = False) -> Console:

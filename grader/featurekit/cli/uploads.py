@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import click
 
-from featurekit.cli.options import console
+from featurekit.cli.marks_table import show_lists
 from featurekit.grading.marks_folder import FEEDBACK
 from featurekit.grading.publishing import Publisher
 from featurekit.grading.record import Handin, Record
@@ -46,15 +46,6 @@ def note_lateness(
         members = people.get(handin.student, [None])
         told = (days_late(x, handin.sender, record.late.deadline) for x in members)
         handin.days_late = min((x for x in told if x is not None), default=handin.days_late)
-
-
-def show_lists(lists: Mapping[str, Sequence[str]]) -> None:
-    screen = console()
-    for title, lines in lists.items():
-        if lines:
-            screen.print(f"\n{title}:", style="bold")
-        for line in lines:
-            screen.print(f"  {line}", soft_wrap=True)
 
 
 def write_uploads(

@@ -1,6 +1,5 @@
 """Add a class to a marks folder, marking only what has changed and keeping what it replaces."""
 
-import hashlib
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,13 +9,14 @@ from pathlib import Path
 import msgspec
 
 from featurekit.courses import Course
-from featurekit.engine.results import Note, Result
+from featurekit.engine.results import Result
 from featurekit.grading.parallel import Unmarked, mark_many
 from featurekit.grading.record import (
     HANDIN,
     RECORD,
     RESULT,
     Handin,
+    digest_of,
     result_document,
     work_digest,
     write,
@@ -57,7 +57,7 @@ def result_folders(students: Sequence[str], kept: Mapping[str, str] = {}) -> dic
         folder = _UNSAFE_IN_A_NAME.sub("_", student).encode()[:200].decode(errors="ignore")
         folder = _WINDOWS_DEVICE.sub("_", folder)
         if folder != student or folder.casefold() in taken:
-            folder += "-" + hashlib.sha256(student.encode()).hexdigest()[:6]
+            folder += "-" + digest_of(student)[:6]
         taken.add(folder.casefold())
         folders[student] = folder
     return folders
@@ -111,7 +111,7 @@ class Grading:
         entries: Sequence[Entry],
         senders: Mapping[str, Sender],
         report: Callable[[Graded], None],
-        warn: Callable[[Note], None],
+        warn: Callable[[str], None],
     ) -> None:
         """`warn` hears of another version than a student's handout pins, before they are marked."""
         kept = {handin.student: folder for folder, handin in self.handins.items()}
@@ -139,7 +139,7 @@ class Grading:
                     report(self._unmarked(folder, failed, traceback.format_exc()))
                     continue
                 if mismatch := other_versions(pins_of(work)):
-                    warn(mismatch)
+                    warn(mismatch.say(self.lang))
                 classes = before.classes | {origin: digest}
                 days_late = before.days_late if is_same else None
                 handin = Handin(student, digest, classes, sender, days_late, answers=answers)

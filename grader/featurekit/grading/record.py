@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from featurekit.courses import Course
-from featurekit.reports.saving import save_if_changed
+from featurekit.reports.saving import encoded, save_if_changed
 from featurekit.settings import Assignment, BadSettings, LatePolicy
 from featurekit.submissions.answers import Answer
 from featurekit.submissions.entries import Sender
@@ -38,10 +37,6 @@ class Record(msgspec.Struct):
     comments: set[str] = set()
     """Those that the kit wrote for the LMS, and so may replace."""
 
-    def take(self, course: Course) -> None:
-        self.course, self.assignment = course.manifest.name, course.assignment
-        self.course_folder = None if course.is_default else str(course.folder)
-
 
 class Handin(msgspec.Struct):
     student: str
@@ -56,8 +51,7 @@ class Handin(msgspec.Struct):
 
 
 def digest_of(content: str | bytes) -> str:
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    return hashlib.sha256(data).hexdigest()
+    return hashlib.sha256(encoded(content)).hexdigest()
 
 
 def work_digest(work: Submission) -> str:
@@ -74,8 +68,8 @@ def _read(path: Path, kind: type[Stored]) -> Stored | None:
 
 
 def write(path: Path, stored: Record | Handin) -> None:
-    encoded = msgspec.json.encode(stored, order="deterministic")
-    save_if_changed(path, msgspec.json.format(encoded) if isinstance(stored, Record) else encoded)
+    data = msgspec.json.encode(stored, order="deterministic")
+    save_if_changed(path, msgspec.json.format(data) if isinstance(stored, Record) else data)
 
 
 def result_document(folder: Path) -> dict[str, Any]:
@@ -86,15 +80,11 @@ def result_document(folder: Path) -> dict[str, Any]:
     return document if isinstance(document, dict) and "exercises" in document else {}
 
 
-def _folders(out: Path) -> list[Path]:
-    return sorted(x for x in out.iterdir() if x.is_dir()) if out.is_dir() else []
-
-
 def read_record(out: Path) -> Record | None:
     """None for a new folder. One with results but no record is marked as those results were."""
     if record := _read(out / RECORD, Record):
         return record
-    document = next(filter(None, map(result_document, _folders(out))), None)
+    document = next(filter(None, map(result_document, sorted(out.glob("*/")))), None)
     return Record(document["seed"], document["lang"]) if document else None
 
 
@@ -106,7 +96,7 @@ def new_record() -> Record:
 def read_handins(out: Path) -> dict[str, Handin]:
     """By the name of each student's folder."""
     handins = {}
-    for folder in _folders(out):
+    for folder in sorted(out.glob("*/")):
         if handin := _read(folder / HANDIN, Handin):
             handins[folder.name] = handin
         elif document := result_document(folder):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from featurekit.courses import Course
 from featurekit.engine.results import Note, Result
-from featurekit.grading.overrides import by_student, row_key, work_behind
+from featurekit.grading.overrides import Overrides, row_key, work_behind
 from featurekit.grading.record import Handin, Record, result_document
-from featurekit.reports.gradebook import LATE, Override, Row, points
+from featurekit.reports.gradebook import LATE, Row, points
 from featurekit.reports.result_json import from_document
 from featurekit.settings import LatePolicy
 
@@ -24,14 +24,11 @@ def result_in(folder: Path, course: Course) -> Result | None:
     return result if weights == {name: x.points for name, x in course.exercises.items()} else None
 
 
-def tie_to_work(
-    record: Record, overrides: Sequence[Override], handins: Mapping[str, Handin], course: Course
-) -> None:
+def tie_to_work(record: Record, overrides: Overrides, handins: Mapping[str, Handin]) -> None:
     """A new row is about the work that the instructor has seen: the one marked so far."""
-    known = {handin.student: handin for handin in handins.values() if handin.digest}
-    for student, own in by_student(overrides, known, course).items():
-        for each in own.values():
-            record.overrides.setdefault(row_key(student, each), work_behind(each, known[student]))
+    for handin in (x for x in handins.values() if x.digest):
+        for each in overrides.get(handin.student, {}).values():
+            record.overrides.setdefault(row_key(handin.student, each), work_behind(each, handin))
 
 
 def _with_lateness(row: Row, days: int | None, policy: LatePolicy, full: int) -> Row:
@@ -52,14 +49,13 @@ def standings(
     course: Course,
     record: Record,
     handins: Mapping[str, Handin],
-    overrides: Sequence[Override],
+    overrides: Overrides,
     notes: Mapping[str, Sequence[Note]],
 ) -> list[Row]:
     """`notes`, by student, are for the instructor alone."""
-    matched = by_student(overrides, [x.student for x in handins.values()], course)
     rows = []
     for folder, handin in handins.items():
-        student, own = handin.student, matched.get(handin.student, {})
+        student, own = handin.student, overrides.get(handin.student, {})
         if result := result_in(out / folder, course):
             row = Row.of(result, folder)
         else:

@@ -21,18 +21,18 @@ def _write(path: Path, data: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _encoded(content: str | bytes) -> bytes:
+def encoded(content: str | bytes) -> bytes:
     return content.encode("utf-8", "replace") if isinstance(content, str) else content
 
 
 def save_if_changed(path: Path, content: str | bytes) -> None:
-    if not path.is_file() or path.read_bytes() != _encoded(content):
+    if not path.is_file() or path.read_bytes() != encoded(content):
         save(path, content)
 
 
 def save(path: Path, content: str | bytes) -> None:
     try:
-        _write(path, _encoded(content))
+        _write(path, encoded(content))
     except OSError as error:
         # A failed write names no file, and a failed rename names the temporary one.
         raise OSError(error.errno, error.strerror, str(path)) from error

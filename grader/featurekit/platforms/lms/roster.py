@@ -125,10 +125,6 @@ def _column_like(sheet: Sheet, title: re.Pattern[str], start: int = 0) -> int | 
     return next(found, None)
 
 
-def _cell(line: Line, column: int | None) -> str:
-    return "" if column is None else line.cells[column].strip()
-
-
 def _required(sheet: Sheet, titles: Sequence[str]) -> int:
     if (column := sheet.column(*titles)) is None:
         raise BadSheet(
@@ -139,7 +135,7 @@ def _required(sheet: Sheet, titles: Sequence[str]) -> int:
 
 
 def _id(line: Line, column: int, prefix: str = "") -> str:
-    cell = _cell(line, column)
+    cell = line.cell(column)
     if not (match := re.fullmatch(rf"{prefix}0*([0-9]+)(\.0)?", cell)):
         raise BadSheet(
             f"line {line.number} has {cell!r} where a student's id belongs. "
@@ -149,7 +145,7 @@ def _id(line: Line, column: int, prefix: str = "") -> str:
 
 
 def _maximum(line: Line, column: int) -> Decimal:
-    cell = _cell(line, column)
+    cell = line.cell(column)
     if _THOUSANDS_OR_DECIMALS.fullmatch(cell):
         raise BadSheet(
             f"line {line.number}: the maximum {cell!r} may have a decimal or a thousands "
@@ -183,12 +179,12 @@ def _moodle(path: Path, sheet: Sheet) -> Roster:
         Person(
             line,
             _id(line, id, prefix=r"[^\W\d]+\s*"),
-            _cell(line, name) or PARTICIPANT[0],
+            line.cell(name) or PARTICIPANT[0],
             [x for at, x in enumerate(line.cells) if at in logins or (at < status and "@" in x)],
-            _cell(line, group),
-            "the grade is locked in Moodle" if folded(_cell(line, can_change)) in _NO else "",
-            status=_cell(line, status) if status != grade else "",
-            submitted=_cell(line, submitted),
+            line.cell(group),
+            "the grade is locked in Moodle" if folded(line.cell(can_change)) in _NO else "",
+            status=line.cell(status) if status != grade else "",
+            submitted=line.cell(submitted),
         )
         for line in sheet.lines
     ]
@@ -234,11 +230,9 @@ def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
     logins = [sheet.column(title) for title in _CANVAS_SIS]
 
     def name_in(line: Line) -> str:
-        return ", ".join(filter(None, (_cell(line, at) for at in names)))
+        return ", ".join(filter(None, (line.cell(at) for at in names)))
 
-    points = [
-        x for x in sheet.lines if folded(name_in(x)) == "points possible" and not _cell(x, id)
-    ]
+    points = [x for x in sheet.lines if folded(name_in(x)) == "points possible" and not x.cell(id)]
     if len(points) != 1:
         raise BadSheet(
             f"one 'Points Possible' row must give the maximum, and there are {len(points)}. "
@@ -249,7 +243,7 @@ def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
     for line in sheet.lines:
         name = name_in(line)
         # The row of posting policies has neither a name nor an id.
-        if line is points[0] or not (name or _cell(line, id)):
+        if line is points[0] or not (name or line.cell(id)):
             continue
         last, _, first = name.partition(",")
         people.append(
@@ -257,7 +251,7 @@ def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
                 line,
                 _id(line, id),
                 name,
-                [f"{first} {last}", f"{last} {first}", *(_cell(line, at) for at in logins)],
+                [f"{first} {last}", f"{last} {first}", *(line.cell(at) for at in logins)],
                 closed=_CANVAS_CLOSED.get(folded(line.cells[column]), ""),
                 is_test_student=name in ("Student, Test", "Test Student"),
             )
@@ -273,18 +267,18 @@ def _plain(path: Path, sheet: Sheet) -> Roster:
     names, ids, emails = (columns_titled(sheet.header, x) for x in (_NAME, _PLAIN_IDS, _EMAILS))
     people = []
     for line in sheet.lines:
-        last, first = (_cell(line, sheet.column(*x)) for x in (_LAST_NAME, _FIRST_NAME))
+        last, first = (line.cell(sheet.column(*x)) for x in (_LAST_NAME, _FIRST_NAME))
         if not last:
-            last, _, first = _cell(line, min(names, default=None)).partition(",")
+            last, _, first = line.cell(min(names, default=None)).partition(",")
         elif not first:
-            first = _cell(line, min(names, default=None))
-        words, logins = f"{last} {first}".split(), [_cell(line, at) for at in ids + emails]
+            first = line.cell(min(names, default=None))
+        words, logins = f"{last} {first}".split(), [line.cell(at) for at in ids + emails]
         # A file may have the name in either order, and without the patronymic.
         orders = [words[:2], words[1::-1], words[::-1], [first, last]]
-        known_as = [*map(" ".join, orders), *logins, *(_cell(line, at) for at in names)]
+        known_as = [*map(" ".join, orders), *logins, *(line.cell(at) for at in names)]
         if name := " ".join(words) or next(filter(None, logins), ""):
-            id = _cell(line, min(ids, default=None)) if words else ""
-            submitted = _cell(line, sheet.column(*_HANDED_IN))
+            id = line.cell(min(ids, default=None)) if words else ""
+            submitted = line.cell(sheet.column(*_HANDED_IN))
             people.append(Person(line, id, name, known_as, submitted=submitted))
     return Roster(path, PLAIN, sheet, _required(sheet, [_MARK]), None, people)
 
@@ -292,7 +286,7 @@ def _plain(path: Path, sheet: Sheet) -> Roster:
 def _check_people(roster: Roster) -> None:
     lines: dict[str, Line] = {}
     for person in roster.people:
-        line, mark = person.line, _cell(person.line, roster.column)
+        line, mark = person.line, person.line.cell(roster.column)
         if person.id and (first := lines.setdefault(person.id, line)) is not line:
             raise BadSheet(
                 f"lines {first.number} and {line.number} have the same id, {person.id}. "
