@@ -4,7 +4,6 @@ Run it as `python benchmarks/budget.py`, on Linux.
 """
 
 import csv
-import io
 import json
 import resource
 import tempfile
@@ -17,17 +16,11 @@ from measuring import measure, use_one_thread
 
 use_one_thread()
 
+from zips import zipped  # noqa: E402
+
 NAME = "ex02_ratios.py"
 RIGHT = "def price_ratio(price, typical):\n    return price / typical\n"
 CAP = 2**30
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", method) as opened:
-        for name, content in files.items():
-            opened.writestr(name, content)
-    return archive.getvalue()
 
 
 def notebook(cells, **more):
@@ -82,7 +75,7 @@ def write(folder, files):
 
 def reading_and_loading(folder):
     """The least CPU seconds of three runs, and the peak of allocated bytes."""
-    from featurekit import course
+    from answer_bank import course
     from featurekit.submissions.finding import find_work_at
     from featurekit.workers.guard import Guard
     from featurekit.workers.limits import Limits

@@ -1,6 +1,5 @@
 """Splitting a class into entries, whether its names are plain or an LMS's. All are made up."""
 
-import io
 import unicodedata
 import zipfile
 
@@ -10,16 +9,9 @@ from answer_bank import course
 from featurekit.platforms.lms.downloads import read_class
 from featurekit.submissions.entries import NotAClass
 from featurekit.submissions.finding import find_work
+from zips import zipped
 
 WORK = "ex01_rulers.py"
-
-
-def zipped(files):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as opened:
-        for name, content in files.items():
-            opened.writestr(name, content)
-    return archive.getvalue()
 
 
 def as_zip(tmp_path, files):

@@ -21,6 +21,7 @@ from featurekit.submissions.files import File
 from featurekit.submissions.finding import find_work, find_work_at
 from featurekit.submissions.notebooks import as_python, without_magics
 from featurekit.submissions.workspace import write_copy
+from zips import zipped
 
 NAME = "ex02_ratios.py"
 RIGHT = "def price_ratio(price, typical):\n    return price / typical\n"
@@ -31,14 +32,6 @@ seeded = settings(
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", method) as opened:
-        for name, content in files.items():
-            opened.writestr(name, content)
-    return archive.getvalue()
 
 
 def found_in(files):

@@ -4,34 +4,21 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from featurekit import pictures, probes, shapes
-    from featurekit.auditor.auditing import assert_no_leaks, audit_pipeline
-    from featurekit.auditor.encoders import audit
-    from featurekit.engine.cases import Case
-    from featurekit.engine.exercise import Exercise
-    from featurekit.engine.shapes import Columns, Number, PerRow, Satisfying
-    from featurekit.engine.tables import Figure, Tables, samples_of
-    from featurekit.no_leaks import no_leak
+    from featurekit.auditor.auditing import assert_no_leaks as assert_no_leaks
+    from featurekit.auditor.auditing import audit_pipeline as audit_pipeline
+    from featurekit.auditor.encoders import audit as audit
+    from featurekit.engine.cases import Case as Case
+    from featurekit.engine.exercise import Exercise as Exercise
+    from featurekit.engine.shapes import Columns as Columns
+    from featurekit.engine.shapes import Number as Number
+    from featurekit.engine.shapes import PerRow as PerRow
+    from featurekit.engine.shapes import Satisfying as Satisfying
+    from featurekit.engine.tables import Figure as Figure
+    from featurekit.engine.tables import Tables as Tables
+    from featurekit.engine.tables import samples_of as samples_of
+    from featurekit.no_leaks import no_leak as no_leak
 
 __version__ = "0.1.0"
-__all__ = [
-    "Case",
-    "Columns",
-    "Exercise",
-    "Figure",
-    "Number",
-    "PerRow",
-    "Satisfying",
-    "Tables",
-    "assert_no_leaks",
-    "audit",
-    "audit_pipeline",
-    "no_leak",
-    "pictures",
-    "probes",
-    "samples_of",
-    "shapes",
-]
 _HOMES = {
     "auditor.auditing": ["assert_no_leaks", "audit_pipeline"],
     "auditor.encoders": ["audit"],
@@ -41,6 +28,7 @@ _HOMES = {
     "engine.tables": ["Figure", "Tables", "samples_of"],
     "no_leaks": ["no_leak"],
 }
+__all__ = ["pictures", "probes", "shapes", *(x for names in _HOMES.values() for x in names)]
 
 
 def __getattr__(name: str) -> Any:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 SOLUTIONS = "solutions"
 EXERCISE_FILE = r"ex\d\d_[a-z0-9_]+"
+_PICTURES = ("pictures.py", "pictures/__init__.py")
 _SHIPPED_FOLDERS = ("text", "data")
 
 
@@ -144,7 +145,7 @@ class Course:
             )
         return files
 
-    def where(self, error: BaseException) -> str:
+    def where(self, error: BaseException, otherwise: object = None) -> str:
         """The last line of the author's that led to an error, and the error."""
         frames = traceback.extract_tb(error.__traceback__)
         own = [
@@ -152,7 +153,7 @@ class Course:
         ]
         if isinstance(error, SyntaxError) and error.filename:
             return f"{error.filename}:{error.lineno}: {error.msg}"
-        return f"{own[-1] if own else self.folder}: {type(error).__name__}: {error}"
+        return f"{own[-1] if own else otherwise or self.folder}: {type(error).__name__}: {error}"
 
     def module(self, name: str) -> ModuleType:
         package = "featurekit.course"
@@ -167,9 +168,6 @@ class Course:
                 f"Write `from .{sibling.stem} import ...`" if sibling.is_file() else "Fix that line"
             )
             raise BadCourse(f"{self.where(error)}. {cure}.") from error
-
-    def has_module(self, name: str) -> bool:
-        return any((self.folder / x).is_file() for x in (f"{name}.py", f"{name}/__init__.py"))
 
     def exercises_in(self, file: str) -> list["Exercise"]:
         from featurekit.engine.exercise import Exercise
@@ -207,7 +205,8 @@ class Course:
     @property
     def pictures(self) -> Mapping[str, Callable[..., Any]]:
         """Less those of the sections that are not assigned in full."""
-        pictures = self.module("pictures").PICTURES if self.has_module("pictures") else {}
+        is_there = any((self.folder / x).is_file() for x in _PICTURES)
+        pictures = self.module("pictures").PICTURES if is_there else {}
         left_out = {
             name
             for file, names in self.manifest.notebook.pictures.items()
@@ -276,7 +275,7 @@ class Course:
     @cached_property
     def shipped_files(self) -> dict[str, bytes]:
         """An allow-list: the declarations, what they import or name, the texts and the data."""
-        roots = [*(f"{x}.py" for x in (*self.whole.files, "pictures")), "pictures/__init__.py"]
+        roots = [*(f"{x}.py" for x in self.whole.files), *_PICTURES]
         inside = {
             x
             for x in _files_under(self.folder)

@@ -79,6 +79,13 @@ def _lines(text: str, delimiter: str) -> Iterator[Line]:
         ) from error
 
 
+def split_each_way(lines: Iterable[str], delimiters: str) -> Iterator[tuple[int, str, list[str]]]:
+    """For finding a header: each line's position, a delimiter, and the cells that it would give."""
+    for at, line in enumerate(lines):
+        for delimiter in delimiters:
+            yield at, delimiter, next(csv.reader([line], delimiter=delimiter))
+
+
 def _text_lines(path: Path, headers: Sequence[IsHeader], encoding: str | None) -> list[Line]:
     try:
         text = path.read_bytes().decode(encoding or "utf-8").removeprefix("\ufeff")
@@ -88,11 +95,9 @@ def _text_lines(path: Path, headers: Sequence[IsHeader], encoding: str | None) -
         ) from error
     csv.field_size_limit(_MAX_CELL)
     for is_header in headers:
-        for line in re.split(r"[\r\n]+", text):
-            for delimiter in ",;\t":
-                cells = next(csv.reader([line], delimiter=delimiter))
-                if is_header(cells):
-                    return list(_lines(text, delimiter))
+        for _, delimiter, cells in split_each_way(re.split(r"[\r\n]+", text), ",;\t"):
+            if is_header(cells):
+                return list(_lines(text, delimiter))
     return []
 
 

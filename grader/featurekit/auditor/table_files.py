@@ -11,6 +11,7 @@ import pandas as pd
 
 from featurekit.auditor.pipelines import BadCall
 from featurekit.auditor.sampling import date_format
+from featurekit.sheets import split_each_way
 
 DELIMITERS = ",;\t|"
 LINES_SEARCHED = 30
@@ -22,16 +23,13 @@ _GROUPED = r"[-+]?\d{1,3}([ ,.'\u00a0\u202f]\d{3})*([.,]\d+)?"
 def _header(path: Path, target: str) -> tuple[int, str]:
     """The line that names the target, and its delimiter; failing that, the widest line."""
     with path.open(encoding="utf-8-sig") as file:
-        lines = list(islice(file, LINES_SEARCHED))
-    rows = {
-        (number, delimiter): [x.strip() for x in next(csv.reader([line], delimiter=delimiter), [])]
-        for number, line in enumerate(lines)
-        for delimiter in DELIMITERS
-    }
-    if not rows:
+        readings = list(split_each_way(islice(file, LINES_SEARCHED), DELIMITERS))
+    if not readings:
         raise BadCall(f"{path} is empty")
-    named = [key for key, cells in rows.items() if target in cells and len(cells) > 1]
-    return next(iter(named), None) or max(rows, key=lambda key: len(rows[key]))
+    for at, delimiter, cells in readings:
+        if target in map(str.strip, cells) and len(cells) > 1:
+            return at, delimiter
+    return max(readings, key=lambda reading: len(reading[2]))[:2]
 
 
 def _numbers(name: str, column: pd.Series, delimiter: str) -> pd.Series:
@@ -88,9 +86,8 @@ def _require_only_data(table: pd.DataFrame, first_line: int) -> None:
         return
     top = table.select_dtypes(exclude="number").head(100)
     is_number = top.apply(pd.to_numeric, errors="coerce").notna()
-    if (
-        (is_number | top.isna())[1:].all() & is_number.any() & ~(is_number | top.isna()).iloc[0]
-    ).sum() > 1:
+    is_text = ~is_number & top.notna()
+    if (is_text.iloc[0] & ~is_text[1:].any() & is_number.any()).sum() > 1:
         raise BadCall(f"line {first_line} holds text above columns of numbers: delete that line")
     numbers = table.select_dtypes("number")
     sums = numbers[:-1].sum()

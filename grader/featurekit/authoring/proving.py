@@ -21,6 +21,7 @@ from featurekit.engine.shapes import Acceptance, EitherPerRow, Numeric
 from featurekit.engine.trial import Attempt, Trial
 from featurekit.engine.values import Values
 from featurekit.grading.marking import mark_submission
+from featurekit.platforms.handout import write_new
 from featurekit.reports.terminal import findings_text
 from featurekit.settings import COURSE_FILE
 from featurekit.stubs import stub_files
@@ -90,12 +91,6 @@ class Proof:
                 return list(dict.fromkeys(found))
         return []
 
-    def _failed(self, exercise: Exercise, error: BaseException, cure: str) -> str:
-        where = self.course.where(error).replace(
-            f"{self.course.folder}: ", f"{exercise.declared_at}: "
-        )
-        return f"{where}. {cure}"
-
     def _declarations(self, course: Course | None = None) -> Iterator[str]:
         course = course or self.course
         for path in course.folder.glob("ex*.py"):
@@ -113,11 +108,10 @@ class Proof:
                 for case in [*tables.ordinary, *tables.edges, *tables.missing, *drawn]:
                     exercise.expected(case)
             except Exception as error:
-                cure = (
-                    f"The tables and the definition of `{exercise.name}` must work together, on "
-                    "as few rows as `fewest_rows`."
+                yield (
+                    f"{course.where(error, exercise.declared_at)}. The tables and the definition "
+                    f"of `{exercise.name}` must work together, on as few rows as `fewest_rows`."
                 )
-                yield self._failed(exercise, error, cure)
 
     def _needed_texts(self) -> Iterator[tuple[list[str], str]]:
         """Each as the keys of which one will do, and the line that needs it."""
@@ -158,19 +152,16 @@ class Proof:
             return
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name).resolve()
-            for path, content in self.course.shipped_files.items():
-                (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (folder / path).write_bytes(content)
+            write_new(folder, self.course.shipped_files)
             try:
                 problems = list(self._declarations(course_at(folder)))
             except BadCourse as error:
                 problems = [str(error).removesuffix(" Fix that line.")]
         for problem in problems:
-            cure = (
-                "That fails only in a handout: keep data in data/, and use nothing from "
-                f"{SOLUTIONS}/."
+            yield (
+                f"{problem.replace(str(folder), str(self.course.folder))} That fails only in a "
+                f"handout: keep data in data/, and use nothing from {SOLUTIONS}/."
             )
-            yield f"{problem.replace(str(folder), str(self.course.folder))} {cure}"
 
     def _marked(self, work: Submission, launcher: Launcher, seed: int) -> Result:
         try:
@@ -181,11 +172,10 @@ class Proof:
     def _marks(self) -> Iterator[str]:
         course, lang = self.course, self.course.language()
         solutions = course.solutions or course.folder / SOLUTIONS
-        if missing := [x for x in course.files if not (solutions / f"{x}.py").is_file()]:
-            yield from (
-                f"{course.folder / x}.py:1: there are no model answers. Write {solutions / x}.py."
-                for x in missing
-            )
+        missing = [x for x in course.files if not (solutions / f"{x}.py").is_file()]
+        for x in missing:
+            yield f"{course.folder / x}.py:1: there are no model answers. Write {solutions / x}.py."
+        if missing:
             return
         stubs = {x[:-3]: Source(x, (code,)) for x, code in stub_files(course, lang).items()}
         work, failed = find_work_at(solutions, course.layout), set()
@@ -202,10 +192,8 @@ class Proof:
                 for name, mark in self._marked(work, launcher, seed).exercises.items():
                     if mark.score < mark.max_score and name not in failed:
                         failed.add(name)
-                        place, other = (
-                            mark.place or f"{solutions / mark.file}.py:1",
-                            course.exercises[name].declared_at,
-                        )
+                        place = mark.place or f"{solutions / mark.file}.py:1"
+                        other = course.exercises[name].declared_at
                         yield (
                             f"{place}: the model answer to `{name}` gets {mark.score} of"
                             f" {mark.max_score} under seed {seed}."
@@ -221,11 +209,8 @@ class Proof:
                 try:
                     names = [_name_given_to(exercise, each) for each in examples]
                 except Exception as error:
-                    yield self._failed(
-                        exercise,
-                        error,
-                        f"The mistake {id!r} must give a result, as the definition does.",
-                    )
+                    where = self.course.where(error, exercise.declared_at)
+                    yield f"{where}. The mistake {id!r} must give a result, as the definition does."
                     continue
                 tried = [name for name in names if name is not None]
                 if id in tried:

@@ -14,8 +14,8 @@ _STARTER = {
 }
 
 
-def _rides(count: int = 600) -> pd.DataFrame:
-    rng = np.random.RandomState(0)
+def _rides() -> pd.DataFrame:
+    rng, count = np.random.RandomState(0), 600
     station = rng.randint(0, 25, count)
     km = (rng.lognormal(1, 0.5, count) * (0.7 + station / 30)).round(1)
     minutes = (km * rng.uniform(3, 7, count) + 2).round().astype(int)

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from featurekit.courses import Course
 from featurekit.engine.results import Note
+from featurekit.reports.gradebook import first_few
 from featurekit.reports.pages import SimilarPair
 from featurekit.submissions.answers import Answer, answer_of, pieces_in
 from featurekit.submissions.submission import Layout
@@ -36,7 +37,6 @@ BITS_NEEDED = 7
 BITS_TO_PICK_A_FILE = 3
 """Copied files may lie among a student's own. They count apart too, each at this price."""
 KIT_PIECE, KIT_TOKENS, KIT_SHARE = 20, 50, 0.9
-_MOST_NAMES = 5
 
 
 def _alike(answers: Sequence[Answer]) -> NDArray[np.bool_]:
@@ -119,10 +119,6 @@ def copied_from_kit(course: Course, answers: Mapping[str, Answer]) -> list[str]:
     return list(copied) if sum(copied.values()) >= KIT_TOKENS else []
 
 
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
-
-
 def copying_notes(
     course: Course, answers: Answers, pairs: Sequence[SimilarPair]
 ) -> dict[str, list[Note]]:
@@ -132,7 +128,7 @@ def copying_notes(
         partners[pair.second].append(pair.first)
     for student, own in answers.items():
         if names := partners.get(student):
-            notes[student].append(Note("similar-work", {"names": _listed(names)}, True))
+            notes[student].append(Note("similar-work", {"names": first_few(names)}, True))
         if names := copied_from_kit(course, own):
-            notes[student].append(Note("copied-from-kit", {"names": _listed(names)}, True))
+            notes[student].append(Note("copied-from-kit", {"names": first_few(names)}, True))
     return notes

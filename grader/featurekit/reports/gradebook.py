@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from featurekit.engine.results import OUTSIDE_CAUSES, TIMEOUTS, Note, Result, Status
+from featurekit.sheets import to_csv
 from featurekit.text import Lang, say, say_if_any
 
 TOTAL, LATE = "total", "late"
@@ -142,6 +143,10 @@ class Row:
         return flags
 
 
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + ", …" * (len(names) > most)
+
+
 def as_spreadsheet_text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
     return f"'{text}" if text.lstrip(" ").startswith(_STARTS_A_FORMULA) else text
@@ -166,12 +171,9 @@ def _score_cell(row: Row, exercise: str, full: int) -> float | None:
 
 
 def grades_csv(rows: Sequence[Row], exercises: Sequence[str], full: int, lang: Lang) -> str:
-    # Without the byte order mark, Excel reads Cyrillic in a legacy code page.
-    page = io.StringIO()
-    page.write("\ufeff")
     apart = ["earned", "late_penalty"] if any(row.penalty for row in rows) else []
+    page = io.StringIO()
     # Every name is quoted: where Excel splits on ";", an unquoted one could start a new cell.
-    csv.writer(page).writerow(["student", "total", *exercises, *apart, "flags"])
     writer = csv.writer(page, quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
         total, earned = (row.score, row.earned) if row.has_mark(full) else (None, None)
@@ -180,4 +182,4 @@ def grades_csv(rows: Sequence[Row], exercises: Sequence[str], full: int, lang: L
         writer.writerow(
             [as_spreadsheet_text(row.student), total, *scores, _flags_cell(row, full, lang)]
         )
-    return page.getvalue()
+    return to_csv([["student", "total", *exercises, *apart, "flags"]]) + page.getvalue()

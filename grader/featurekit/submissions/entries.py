@@ -164,8 +164,6 @@ def class_items(path: Path, exercise_files: Collection[str]) -> list[Item]:
             break
         if wrapper.name == path.stem or sum(item.may_be_work for item in inner) > 1:
             items = inner
-    if not items:
-        raise NotAClass(f"{path} holds no submissions")
     if _is_one_submission(items, exercise_files):
         raise NotAClass(f"{path} looks like one submission, not a class: use `featurekit check`")
     return items

@@ -75,10 +75,8 @@ def holds_more_than(folder: Path, size: int, entries: int) -> bool:
             with os.scandir(path) as listing:
                 for entry in listing:
                     with contextlib.suppress(FileNotFoundError):
-                        size, entries = (
-                            size - entry.stat(follow_symlinks=False).st_size,
-                            entries - 1,
-                        )
+                        size -= entry.stat(follow_symlinks=False).st_size
+                        entries -= 1
                     if size < 0 or entries < 0 or depth > 2 * MAX_DEPTH:
                         return True
                     if entry.is_dir(follow_symlinks=False):

@@ -6,11 +6,9 @@ from collections.abc import Callable, Mapping
 from featurekit.platforms.handout_wheel import zipped
 from featurekit.platforms.lms.downloads import CANVAS, MOODLE
 from featurekit.platforms.lms.roster import Person
-from featurekit.reports.gradebook import Row
+from featurekit.reports.gradebook import Row, first_few
 from featurekit.submissions.entries import Sender
 from featurekit.text import Lang, say
-
-_MOST_NAMES = 5
 
 
 def comment_for(row: Row, full: int, lang: Lang) -> str:
@@ -20,12 +18,11 @@ def comment_for(row: Row, full: int, lang: Lang) -> str:
         for name, mark in row.marks.items()
         if mark.status != "passed" and name not in row.overrides
     ]
-    names = ", ".join(failed[:_MOST_NAMES]) + ", …" * (len(failed) > _MOST_NAMES)
     parts = [
         say("comment.mark", lang, score=row.score, full=full),
         row.penalty and say("page.late", lang, earned=row.earned, penalty=row.penalty),
         row.overrides and say("comment.overridden", lang),
-        failed and say("comment.to-fix", lang, names=names),
+        failed and say("comment.to-fix", lang, names=first_few(failed)),
         row.marks and say("comment.see", lang),
     ]
     return " ".join(part for part in parts if isinstance(part, str))
