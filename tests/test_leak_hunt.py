@@ -11,7 +11,8 @@ from sklearn.metrics import roc_auc_score
 from answer_bank import ROOT, Answer, read_answers
 from featurekit.courses import course_at
 from featurekit.engine.judging import mark_exercise
-from featurekit.pictures import draw_picture
+from featurekit.engine.results import ExerciseResult, Result
+from featurekit.pictures import draw_picture, draw_pictures
 from featurekit.submissions.submission import Source, Submission
 from featurekit.text import say
 from featurekit.workers.loading import Loader
@@ -182,6 +183,14 @@ def test_the_picture_shows_the_students_own_repair(guard):
     assert unrepaired.yours == unrepaired.expected == "100%"
     assert (repaired.yours, repaired.expected) == ("0%", "100%")
     assert not panels["clock_features"].image
+
+
+def test_a_repair_that_passes_is_not_drawn_as_a_leak_though_its_folds_move(guard):
+    stratified = next(x for x in RIGHT if x.label == "target-encoder")
+    work, lang = student(guard, ex03_split_repairs=stratified.code), course.language("en")
+    passed = ExerciseResult("plane_features", "", "passed", 1, 1)
+    panel = draw_pictures(course, work, Result("", {passed.name: passed}), lang)[-1].panels[0]
+    assert (panel.readings[0].label, panel.failing) == ("moved, as allowed", False)
 
 
 def test_a_handout_is_marked_and_drawn(run, tmp_path):

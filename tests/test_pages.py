@@ -1,5 +1,8 @@
 """The feedback page, the class page and the pictures, mostly as a real browser shows them."""
 
+import base64
+import io
+import re
 import shutil
 import subprocess
 import sys
@@ -8,18 +11,29 @@ from string import Formatter
 
 import matplotlib
 import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.image import imread
 from playwright.sync_api import sync_playwright
 
 from answer_bank import EN, LANGUAGES, ROOT, UK, course
-from featurekit.course.pictures import PICTURES
+from featurekit.course.pictures import PICTURES, canvas
 from featurekit.course.pictures import noise as noise_picture
 from featurekit.engine.judging import NOT_ATTEMPTED, mark_exercise
-from featurekit.engine.results import ExerciseResult, Note, Result
+from featurekit.engine.results import (
+    Evidence,
+    ExerciseResult,
+    Finding,
+    Grid,
+    GridColumn,
+    Note,
+    Result,
+)
 from featurekit.grading.marks_folder import result_folders
 from featurekit.pictures import draw_picture, draw_pictures
 from featurekit.reports import class_summary
 from featurekit.reports.gradebook import Mark, Row
 from featurekit.reports.pages import SimilarPair, class_page, feedback_page, similar_page
+from featurekit.reports.rendering import source_of
 from featurekit.submissions.answers import Answer
 from featurekit.submissions.submission import Source, Submission
 from featurekit.text import catalogue, say
@@ -29,6 +43,28 @@ from featurekit.workers.loading import Loader
 from featurekit.workers.local import LocalStudent
 
 DESKTOP, PHONE = 1200, 340
+SPILLING = """[document.documentElement, ...document.querySelectorAll("pre, .proof")]
+    .filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.outerHTML.slice(0, 200))"""
+# Text below WCAG's contrast of 4.5, found by painting its backgrounds and then its colour.
+FAINT_TEXT = """() => {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    const linear = (x) => (x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4);
+    const painted = {};
+    const paint = (colours) => (painted[colours] ??= luminance(colours));
+    const luminance = (colours) => {
+        for (pen.fillStyle of colours) pen.fillRect(0, 0, 1, 1);
+        const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map((x) => linear(x / 255));
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    };
+    const behind = (x) =>
+        x ? [...behind(x.parentElement), getComputedStyle(x).backgroundColor] : ["white"];
+    const hasText = (x) => [...x.childNodes].some((n) => n.nodeType === 3 && n.data.trim());
+    return [...document.querySelectorAll("body :not(style, script)")].slice(0, 600)
+        .filter(hasText).filter((x) => {
+            const ratio = paint(behind(x)) / paint([...behind(x), getComputedStyle(x).color]);
+            return Math.max(ratio, 1 / ratio) < 4.5;
+        }).map((x) => x.outerHTML.slice(0, 200));
+}"""
 MARKUP = "</pre></title><script>document.title='ran'</script><img src=x id=injected>&amp;"
 LONG = "Ш" * 120
 SOLUTIONS = {x.stem: x.read_text(encoding="utf-8") for x in (ROOT / "solutions").glob("ex*.py")}
@@ -130,6 +166,7 @@ def visit(browser, tmp_path):
 
     def visit(html):
         (path := tmp_path / "index.html").write_text(html, encoding="utf-8")
+        requests.clear()
         page = context.new_page()
         page.goto(path.as_uri())
         assert page.locator("script:not(#sorting), #injected").count() == 0
@@ -140,7 +177,10 @@ def visit(browser, tmp_path):
         page.eval_on_selector_all("details", "all => all.forEach(x => x.open = true)")
         for width in (PHONE, 700, DESKTOP):
             page.set_viewport_size({"width": width, "height": 800})
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            assert page.evaluate(SPILLING) == []
+        for scheme in ("dark", "light"):
+            page.emulate_media(color_scheme=scheme)
+            assert page.evaluate(FAINT_TEXT) == []
         assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
         return page
 
@@ -193,7 +233,7 @@ def test_student_text_stays_text_and_unsolved_work_leaves_placeholders(
     assert page.locator("#picture-dial img").count() == 0
     assert "date_parts, cyclic" in page.inner_text("#picture-dial .fk-placeholder")
     # The leak scores well, so the plot must not look like a success.
-    assert "build_features" in page.inner_text("#picture-rulers .fk-failing")
+    assert "build_features" in page.locator("#picture-rulers .fk-failing").first.inner_text()
 
 
 def test_a_solved_course_has_every_picture(visit, half_done, solved):
@@ -213,15 +253,150 @@ def test_the_model_answers_draw_the_lectures_numbers(solved):
         ("hour", "r"): -0.332,
         ("circle", "AUC"): 0.982,
         ("noise", "200 features"): 0.088,
-        ("naive", "r"): 0.610,
+        ("naive", "r, regions"): 0.610,
+        ("out-of-fold", "r, regions"): -0.016,
     }.items():
         assert float(found[key].expected) == lecture
         assert float(found[key].yours) == pytest.approx(lecture, abs=0.005)
-    mirrored = found["leave-one-out", "Mirrored regions"].yours
-    assert all(f" {mirrored} " in say("picture.codes.caption", lang) for lang in LANGUAGES)
     assert float(found["gain", "average precision"].yours) > 0.9
     # The four collectibles.
     assert [x.hidden_rows for name in list(PICTURES)[:2] for x in solved[name].panels] == [4] * 4
+
+
+def guessing(picture, code):
+    return [float(readings(picture)[code, f"AUC, {x}"].yours) for x in ("regions", "models")]
+
+
+def test_the_codes_show_both_leaks_and_their_cure(solved):
+    assert guessing(solved["codes"], "naive")[0] > 0.9
+    assert guessing(solved["codes"], "leave-one-out")[1] == 1
+    assert guessing(solved["codes"], "out-of-fold") == pytest.approx([0.5, 0.5], abs=0.05)
+    assert all(x.yours == x.expected for x in readings(solved["codes"]).values())
+
+
+def test_leave_one_out_passed_off_as_out_of_fold_still_shows_its_mirror(guard):
+    code = """
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    groups = target.groupby(categories)
+    return ((groups.transform("sum") - target) / (groups.transform("size") - 1)).fillna(0.1)
+"""
+    student = Watched({"ex08_out_of_fold": code}, guard)
+    pictures = draw_pictures(course, student, with_statuses(out_of_fold_encode="wrong"), EN)
+    assert guessing(next(x for x in pictures if x.name == "codes"), "out-of-fold")[1] == 1
+
+
+def share_of(colour, png):
+    return (abs(imread(io.BytesIO(png))[..., :3] - to_rgb(colour)) < 0.01).all(axis=2).mean()
+
+
+def colours_in(panel):
+    png = base64.b64decode(panel.image.partition(",")[2])
+    return {x for x in (canvas.YOURS, canvas.LEAK, canvas.FAILING) if share_of(x, png) > 0.001}
+
+
+def test_what_fails_off_the_board_has_no_colour_of_a_pass_even_in_a_notebook(guard, solved):
+    files = {
+        "ex02_ratios": "def price_ratio(price, typical): return (price / typical).fillna(1)",
+        "ex07_leakage": """
+def naive_encode(categories, target):
+    return target.groupby(categories).transform("mean").reset_index(drop=True)
+""",
+    }
+    student = Watched(files, guard)
+    assert colours_in(draw_picture(course, "rulers", student, EN).panels[1]) == {canvas.FAILING}
+    assert draw_picture(course, "humps", student, EN).panels[0].failing
+    assert colours_in(solved["rulers"].panels[1]) == {canvas.YOURS, canvas.LEAK}
+
+
+def test_a_leaking_capstone_has_no_colour_of_a_pass(half_done):
+    student, result = half_done
+    alone = replace(result, exercises={"build_features": result.exercises["build_features"]})
+    panels = draw_pictures(course, student, alone, EN)[-1].panels[-2:]
+    assert [(x.failing, colours_in(x)) for x in panels] == [(True, {canvas.FAILING})] * 2
+
+
+def test_a_figure_called_expected_is_the_one_that_a_right_answer_gets(guard):
+    student = Watched(SOLUTIONS, guard)
+    exact = [x for x in course.exercises.values() if source_of(x.name, EN) == "expected"]
+    figures = [y for x in exact for y in mark_exercise(x, student).measurements]
+    assert figures and [round(x.yours, 3) for x in figures] == [x.expected for x in figures]
+
+
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
+def test_the_words_around_a_picture_explain_nothing_that_a_question_asks(lang):
+    explanations = "cancel|folds? (them|one)|folded|hump|neighbour|torn|own label|mirror|lower code"
+    explanations += "|гас[яи]ть|горб|сусід|розірван|власн\\w+ мітк|дзеркал|менший код"
+    starts = ("picture.", "panel.", "reading.", "axis.", "plot.", "notebook.section.")
+    texts = {key: text for key, text in catalogue(lang).items() if key.startswith(starts)}
+    assert texts and [key for key in texts if re.search(explanations, texts[key], re.I)] == []
+
+
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
+def test_a_students_own_figures_are_not_introduced_as_the_target_is(lang):
+    assert say("notebook.readings", lang) not in say("exercise.price_ratio.statement", lang)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
+def test_evidence_of_any_width_fits_and_keeps_its_headings(visit, lang):
+    def grid(columns, cell):
+        given = [GridColumn("given", f"column_{n}", [cell] * 2) for n in range(columns)]
+        return Grid([*given, GridColumn("yours", "", ["1", "2"])], wrong_rows=[0])
+
+    grids = [grid(1, "1"), *(grid(n, "2024-03-09") for n in range(2, 15)), grid(1, MARKUP + LONG)]
+    finding = Finding("unexplained", "correctness", evidence=Evidence(grids=grids))
+    mark = ExerciseResult("cyclic", "ex04_time", "wrong", 0, 4, [finding])
+    page = visit(feedback_page(Result("made up", {"cyclic": mark}), lang))
+    assert page.locator(".grid thead").nth(6).is_visible()
+    page.set_viewport_size({"width": PHONE, "height": 800})
+    assert page.locator(".grid thead").first.is_visible()
+    cell = page.locator(".grid").nth(6).locator("td").first
+    assert "column_0" in cell.evaluate("x => getComputedStyle(x, '::before').content")
+
+
+def is_dark(element):
+    return imread(io.BytesIO(element.screenshot()))[..., :3].mean() < 0.3
+
+
+def test_a_page_follows_the_systems_theme_and_a_notebook_its_own(visit, half_done, solved):
+    page = visit(feedback_page(half_done[1], EN, [solved["humps"]]))
+    assert not is_dark(page.locator("img").first)
+    page.emulate_media(color_scheme="dark")
+    assert is_dark(page.locator("img").first) and is_dark(page.locator("header"))
+    page.emulate_media(media="print")
+    assert not is_dark(page.locator("figure"))
+    for light, colours in [("true", ""), ("false", "background: #111; color: #fff")]:
+        body = f'<body data-jp-theme-light="{light}" style="{colours}">'
+        page = visit(f"<!doctype html>{body}{solved['humps']._repr_html_()}")
+        page.emulate_media(color_scheme="dark")
+        assert is_dark(page.locator("figure")) == (light == "false")
+
+
+def printed(page, tmp_path, *command):
+    """What one of Poppler's tools makes of the page, printed without "background graphics"."""
+    if not shutil.which(command[0]):
+        pytest.skip("no Poppler on PATH")
+    page.pdf(path=tmp_path / "page.pdf", format="A4")
+    return subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+
+
+def test_printed_plots_stay_with_their_titles(visit, tmp_path, half_done, solved):
+    page = visit(feedback_page(half_done[1], EN, list(solved.values())))
+    sheets = printed(page, tmp_path, "pdftotext", "page.pdf", "-").decode().split("\f")
+    images = printed(page, tmp_path, "pdfimages", "-list", "page.pdf").decode()
+    titles = [
+        next(n for n, text in enumerate(sheets, 1) if say(f"picture.{name}.title", EN) in text)
+        for name, picture in solved.items()
+        for _ in picture.panels
+    ]
+    assert list(map(int, re.findall(r"^ *(\d+) +\d+ image", images, re.MULTILINE))) == titles
+
+
+def test_the_printed_class_keeps_its_bars_and_its_columns(visit, tmp_path):
+    page = visit(class_page(course, [row_of("made up", cyclic=wrong("half-turn"))], EN))
+    first = printed(page, tmp_path, "pdftoppm", "-png", "-r", "40", "-singlefile", "page.pdf")
+    assert share_of("#5b5bd6", first) > 0.002
+    text = printed(page, tmp_path, "pdftotext", "-layout", "page.pdf", "-").decode()
+    assert re.search(r"made up +96 +9 +12 +10 +10 +8 ", text)
 
 
 def test_a_picture_is_drawn_from_the_students_own_result(half_done, solved):
@@ -253,7 +428,8 @@ def test_what_is_not_attempted_or_hung_is_not_called_again(guard):
 def test_a_slow_noise_bar_is_not_asked_for_more(guard, monkeypatch):
     monkeypatch.setattr(noise_picture, "MAX_SECONDS", 0)
     student = Watched(SOLUTIONS, guard)
-    picture = draw_picture(course, "noise", student, EN)
+    pictures = draw_pictures(course, student, with_statuses(noise_bar="passed"), EN)
+    picture = next(x for x in pictures if x.name == "noise")
     assert picture.is_drawn and len(student.calls) < len(noise_picture.TRIALS)
     assert readings(picture)["noise", "200 features"].yours == "—"
 

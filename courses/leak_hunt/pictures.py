@@ -19,6 +19,7 @@ from .flights import flights, planted, split
 ORANGE, BLUE, GREY = "#d55e00", "#0072b2", "#999999"
 STAGES = ("training", "random", "time")
 Values = Callable[[Case], Floats | None]
+Drawing = Callable[[Work, Lang], list[Panel]]
 
 
 def _figure(columns: int) -> tuple[Any, Any]:
@@ -120,22 +121,37 @@ def _repair(work: Work, lang: Lang, name: str, experiment: Experiment) -> Panel:
     if not (after := experiment.outcome(yours)) or not (before := experiment.outcome(notebook)):
         return Panel(name, name)
     figure, sides = _figure(2)
-    shares = []
+    shares, failing = [], work.is_failing(name)
     for axes, (old, new), who in zip(sides, (before, after), ("notebook", "yours")):
         moved = ~close(new, old)
+        # A shared prior, or folds dealt by label, move the rows of an answer that passes.
+        leaks = moved & (failing or who == "notebook")
         shares.append(f"{moved.mean():.0%}")
         axes.axline((old[0], old[0]), slope=1, color=GREY, linewidth=0.8, zorder=0)
-        axes.scatter(old, new, s=12, c=np.where(moved, ORANGE, BLUE), linewidths=0)
+        axes.scatter(old, new, s=12, c=np.where(leaks, ORANGE, BLUE), linewidths=0)
         axes.set_title(say(f"plot.{who}", lang), fontsize=9)
         axes.set_xlabel(say("plot.as-given", lang), fontsize=8)
     sides[0].set_ylabel(say("plot.changed", lang), fontsize=8)
     figure.suptitle(experiment.column, fontsize=9, family="monospace")
-    reading = Reading(say("plot.moved", lang), shares[1], shares[0], "notebook")
-    return Panel(name, name, image_of(figure), [reading], work.is_failing(name))
+    label = say("plot.moved-harmlessly" if moved.any() and not failing else "plot.moved", lang)
+    reading = Reading(label, shares[1], shares[0], "notebook")
+    return Panel(name, name, image_of(figure), [reading], failing)
 
 
 def repairs(work: Work, lang: Lang) -> list[Panel]:
     return [_repair(work, lang, name, each) for name, each in _experiments().items()]
 
 
-PICTURES = {"collapse": collapse, "repairs": repairs}
+def _in_default_style(draw: Drawing) -> Drawing:
+    """A notebook may have set a dark style, which a dark page would turn light again."""
+
+    def drawing(work: Work, lang: Lang) -> list[Panel]:
+        import matplotlib.style
+
+        with matplotlib.style.context("default"):
+            return draw(work, lang)
+
+    return drawing
+
+
+PICTURES = {"collapse": _in_default_style(collapse), "repairs": _in_default_style(repairs)}

@@ -9,6 +9,7 @@ from typing import Any
 from featurekit.courses import Course
 from featurekit.engine.calls import Student
 from featurekit.engine.cases import Case
+from featurekit.engine.judging import mark_exercise
 from featurekit.engine.results import Result
 from featurekit.engine.trial import Attempt, Trial
 from featurekit.reports.rendering import number, render, source_of
@@ -80,20 +81,17 @@ class Work:
     """A student's results for pictures. Each is asked for once, and only if there is hope."""
 
     def __init__(self, course: Course, student: Student, result: Result | None = None) -> None:
-        self.exercises, self._student, self._result = course.exercises, student, result
+        self.exercises, self._student = course.exercises, student
+        self._statuses: dict[str, str] = {}
+        if result:
+            self._statuses = dict.fromkeys(course.exercises, "todo")
+            self._statuses |= {name: x.status for name, x in result.exercises.items()}
         self._trials: dict[str, Trial] = {}
         self._current = ""
 
-    def _status(self, exercise: str) -> str | None:
-        """None if the work has not been marked."""
-        if self._result is None:
-            return None
-        marked = self._result.exercises.get(exercise)
-        return marked.status if marked else "todo"
-
     def attempt(self, name: str, case: Case) -> Attempt | None:
         """None unless the call gives a readable result."""
-        if self._status(name) in ("todo", "timeout"):
+        if self._statuses.get(name) in ("todo", "timeout"):
             return None
         exercise = self.exercises[name]
         trial = self._trials.setdefault(name, Trial(exercise, self._student))
@@ -105,7 +103,11 @@ class Work:
         return next((each for each in trial.run([case]) if each.got is not None), None)
 
     def is_failing(self, name: str) -> bool:
-        return self._status(name) not in (None, "passed") or not self._trials[name].all_right
+        """By the mark alone: a result can be right on the table drawn and wrong on another."""
+        if name not in self._statuses:
+            self._current = ""
+            self._statuses[name] = mark_exercise(self.exercises[name], self._student).status
+        return self._statuses[name] != "passed"
 
 
 def draw_picture(course: Course, name: str, student: Student, lang: Lang) -> Picture:

@@ -1,6 +1,6 @@
 """The lecture's six pictures, drawn from a student's own results."""
 
-from . import codes, dial, noise, prices, rulers
+from . import codes, comparison, dial, noise, prices
 from .canvas import house_style
 
 _PANELS = {
@@ -9,6 +9,6 @@ _PANELS = {
     "dial": dial.panels,
     "noise": noise.panels,
     "codes": codes.panels,
-    "rulers": rulers.panels,
+    "rulers": comparison.panels,
 }
 PICTURES = {name: house_style()(draw) for name, draw in _PANELS.items()}

@@ -9,7 +9,7 @@ import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from featurekit import pictures
@@ -18,8 +18,8 @@ from featurekit.shapes import Floats
 
 from .features import Feature
 
-HONEST, FRAUD, YOURS, LEAK = "#3f7cac", "#e0457b", "#5b5bd6", "#e09b2d"
-INK, MUTED, GREY, FAINT, WASH = "#1f2433", "#5d6577", "#98a1b3", "#d9dde6", "#edf0f6"
+HONEST, FRAUD, YOURS, LEAK, FAILING = "#3f7cac", "#e0457b", "#5b5bd6", "#e09b2d", "#c62f26"
+INK, MUTED, GREY, FAINT, WASH = "#1f2433", "#5d6577", "#98a1b3", "#ccd1dd", "#e4e8f1"
 
 _STYLE = {
     "figure.constrained_layout.use": True,
@@ -88,16 +88,16 @@ def span(values: Floats, outliers: int = 0) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def histogram_panel(
-    name: str,
+def histograms(
+    figure: FigureBase,
     feature: Feature,
+    axis: str,
     lang: Lang,
     edges: Floats,
-    width: float = 4.2,
     log_ticks: Sequence[float] = (),
-) -> Panel:
-    """Honest listings above and frauds below. Frauds are few, so each class has its own scale."""
-    both = Figure((width, 2.8)).subplots(2, sharex=True)
+) -> int:
+    """Honest listings above and frauds below, each on its own scale. Counts the rows left out."""
+    both = figure.subplots(2, sharex=True)
     if log_ticks:
         log_axis(both[1].xaxis, log_ticks)
     shown = 0
@@ -107,8 +107,16 @@ def histogram_panel(
         axes.stairs(counts, edges, fill=True, color=colour, label=label)
         axes.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.05 * max(1, counts.max())))
         axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-    both[1].set_xlabel(say(f"axis.{name}", lang))
-    both[1].figure.supylabel(say("plot.listings", lang), size=9, color=MUTED)
+    both[1].set_xlabel(say(f"axis.{axis}", lang))
+    figure.supylabel(say("plot.listings", lang), size=9, color=MUTED)
     legend_above(both[0])
-    readings, hidden = feature.readings(lang), int(len(feature.values) - shown)
-    return Panel(name, feature.exercise, image_of(both[0]), readings, feature.failing, hidden)
+    return int(len(feature.values) - shown)
+
+
+def histogram_panel(
+    name: str, feature: Feature, lang: Lang, edges: Floats, log_ticks: Sequence[float] = ()
+) -> Panel:
+    figure = Figure((4.2, 2.8))
+    hidden = histograms(figure, feature, name, lang, edges, log_ticks)
+    image = pictures.image_of(figure)
+    return Panel(name, feature.exercise, image, feature.readings(lang), feature.failing, hidden)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from featurekit import Case, Exercise
 from featurekit.pictures import Lang, Reading, Work, number, source_of
 from featurekit.shapes import Floats, close, reference_for
 
@@ -27,7 +28,7 @@ class Feature:
     values: Floats
     reference: Floats
     quoted: dict[str, float]
-    """The lecture's figures for it, by ruler."""
+    """The lecture's figures for it, by metric."""
     failing: bool
 
     @property
@@ -36,23 +37,26 @@ class Feature:
         whole = len(self.values) == len(fraud())
         return fraud() if whole else lecture_part("test")["is_fraud"].to_numpy()
 
-    def measure(self, ruler: str) -> float:
+    def measure(self, metric: str) -> float:
         if np.isnan(self.values).any():
             return np.nan
-        return METRICS[ruler](self.values.round(12), self.target)
+        return METRICS[metric](self.values.round(12), self.target)
 
     def readings(self, lang: Lang) -> list[Reading]:
         source = source_of(self.exercise, lang)
         return [
-            Reading(ruler, number(self.measure(ruler)), number(figure), source)
-            for ruler, figure in self.quoted.items()
+            Reading(metric, number(self.measure(metric)), number(figure), source)
+            for metric, figure in self.quoted.items()
         ]
 
 
-def feature_of(work: Work, name: str, column: str = "") -> Feature | None:
+def board_case(exercise: Exercise) -> Case:
+    return max([*exercise.tables.ordinary, *exercise.tables.edges], key=lambda case: case.rows)
+
+
+def feature_of(work: Work, name: str, column: str = "", case: Case | None = None) -> Feature | None:
     exercise = work.exercises[name]
-    tables = exercise.tables
-    on_board = max([*tables.ordinary, *tables.edges], key=lambda case: case.rows)
+    on_board = case or board_case(exercise)
     if (attempt := work.attempt(name, on_board)) is None:
         return None
     got, reference = attempt.got, reference_for(attempt.got, exercise.expected(on_board))
@@ -61,5 +65,5 @@ def feature_of(work: Work, name: str, column: str = "") -> Feature | None:
         got, reference = got[:, at], reference[:, at]
     # As in marking, noise within the tolerance must not break ties.
     values = plottable(np.where(close(got, reference), reference, got))
-    quoted = {x.metric: x.expected for x in tables.figures if x.subject == column}
+    quoted = {x.metric: x.expected for x in exercise.tables.figures if x.subject == column}
     return Feature(name, values, reference, quoted, work.is_failing(name))

@@ -1,9 +1,10 @@
-"""The three rulers on every feature made, and what the capstone gains over raw columns."""
+"""The three metrics on every feature made, and what the capstone gains over raw columns."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 
 from featurekit.pictures import Lang, Panel, Reading, Work, number, say
 
@@ -42,7 +43,8 @@ LEAKY = ("naive_encode", "leave_one_out_encode")
 RANGES = {"r": (0.0, 1.0), "AUC": (0.5, 1.0), "MI": (0.0, 0.4)}
 CAPSTONE = "build_features"
 RAW_COLUMNS = ["year", "memory_gb", "price", "account_age_days"]
-MAX_LABEL = 22
+MAX_LABEL = 23
+COLOURS = {"passed": canvas.YOURS, "failing": canvas.FAILING, "leaky": canvas.LEAK}
 
 
 def _label(name: str) -> str:
@@ -51,11 +53,16 @@ def _label(name: str) -> str:
 
 
 def _bars(
-    names: Sequence[str], values: Sequence[float], colours: Sequence[str], ruler: str, width: float
+    names: Sequence[str],
+    values: Sequence[float],
+    colours: Sequence[str],
+    metric: str,
+    width: float,
+    margin: float = 0.55,
 ) -> Axes:
     """A bar for each name, as long as the value without its sign, with the value on the right."""
-    low, high = RANGES[ruler]
-    axes, rows = canvas.new_axes(0.55 + 0.19 * len(names), width), range(len(names))
+    low, high = RANGES[metric]
+    axes, rows = canvas.new_axes(margin + 0.19 * len(names), width), range(len(names))
     axes.barh(rows, high - low, 0.66, left=low, color=canvas.WASH)
     axes.barh(rows, np.nan_to_num(np.abs(values) - low), 0.66, left=low, color=colours)
     axes.set(xlim=(low, high), ylim=(len(names) - 0.4, -0.6), xticks=[low, high])
@@ -68,16 +75,25 @@ def _bars(
     return axes
 
 
-def _ruler_panel(ruler: str, features: dict[str, Feature]) -> Panel:
-    colours = [
-        canvas.LEAK if name in LEAKY else canvas.GREY if feature.failing else canvas.YOURS
+def _metric_panel(metric: str, features: dict[str, Feature], lang: Lang) -> Panel:
+    kinds = [
+        "failing" if feature.failing else "leaky" if name in LEAKY else "passed"
         for name, feature in features.items()
     ]
-    values = [feature.measure(ruler) for feature in features.values()]
-    axes = _bars([*features], values, colours, ruler, width=3.3)
-    quoted = [abs(feature.quoted.get(ruler, np.nan)) for feature in features.values()]
-    axes.plot(quoted, range(len(quoted)), "|", color=canvas.INK, ms=11, mew=1.4, clip_on=False)
-    return Panel(ruler, "", canvas.image_of(axes))
+    # A bar may be too short to show its colour, and a printer may have no colours.
+    names = [f"✗ {name}" if feature.failing else name for name, feature in features.items()]
+    values = [feature.measure(metric) for feature in features.values()]
+    axes = _bars(names, values, [COLOURS[kind] for kind in kinds], metric, width=3.3, margin=0.95)
+    for label, kind in zip(axes.get_yticklabels(), kinds):
+        label.set_color(canvas.FAILING if kind == "failing" else canvas.INK)
+    quoted = [abs(feature.quoted.get(metric, np.nan)) for feature in features.values()]
+    ticks = axes.plot(quoted, range(len(quoted)), "|", c=canvas.INK, ms=11, mew=1.4, clip_on=False)
+    key = {kind: Patch(color=colour) for kind, colour in COLOURS.items() if kind in kinds}
+    labels = [say(f"plot.{kind}", lang) for kind in (*key, "expected")]
+    axes.figure.legend(
+        [*key.values(), *ticks], labels, loc="outside upper center", ncols=2, handlelength=1
+    )
+    return Panel(metric, "", canvas.image_of(axes))
 
 
 def _raw_precision() -> float:
@@ -88,10 +104,14 @@ def _raw_precision() -> float:
     return float(np.mean(scores))
 
 
+def _colour(failing: bool) -> str:
+    return COLOURS["failing" if failing else "passed"]
+
+
 def _gain_panel(yours: float, failing: bool, lang: Lang) -> Panel:
     raw, axes = _raw_precision(), canvas.new_axes(1.5)
     names = [say("plot.raw", lang), say("plot.your-features", lang)]
-    bars = axes.barh(names, [raw, yours], 0.6, color=[canvas.GREY, canvas.YOURS])
+    bars = axes.barh(names, [raw, yours], 0.6, color=[canvas.GREY, _colour(failing)])
     axes.bar_label(bars, [number(raw), number(yours)], padding=3)
     axes.axvline(TARGET_PRECISION, color=canvas.INK, ls="--", lw=1, label=say("plot.goal", lang))
     axes.set(xlim=(0, 1.18), xticks=[0, 0.5, 1], xlabel=say("axis.precision", lang))
@@ -113,14 +133,19 @@ def _capstone_panels(work: Work, lang: Lang) -> list[Panel]:
     features, truth = scored[0]
     aucs = {name: folded_auc(values, truth) for name, values in features.test.items()}
     names = sorted(aucs, key=lambda name: -aucs[name])
-    axes = _bars(names, [aucs[name] for name in names], [canvas.YOURS], "AUC", width=4.2)
+    failing = work.is_failing(CAPSTONE)
+    axes = _bars(names, [aucs[name] for name in names], [_colour(failing)], "AUC", width=4.2)
     return [
-        _gain_panel(precision, work.is_failing(CAPSTONE), lang),
-        Panel("columns", CAPSTONE, canvas.image_of(axes)),
+        _gain_panel(precision, failing, lang),
+        Panel("columns", CAPSTONE, canvas.image_of(axes), failing=failing),
     ]
 
 
 def panels(work: Work, lang: Lang) -> list[Panel]:
-    features = {name: x for name in FEATURES if (x := feature_of(work, *name.split(".")))}
-    measured = [_ruler_panel(ruler, features) for ruler in RANGES if features]
+    features = {}
+    for name in FEATURES:
+        exercise, _, column = name.partition(".")
+        if feature := feature_of(work, exercise, column):
+            features[name] = feature
+    measured = [_metric_panel(metric, features, lang) for metric in RANGES if features]
     return [*(measured or [Panel("r", FEATURES[0])]), *_capstone_panels(work, lang)]
