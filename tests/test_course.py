@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import TargetEncoder
 
-from answer_bank import ROOT, Answer, course, mark
+from answer_bank import ROOT, Answer, answers, course, mark
 from featurekit import Case
 from featurekit.course.listings import fraud, lecture_feature
 from featurekit.course.metrics import auc, information, pearson, quick_information
@@ -135,3 +135,28 @@ def test_the_noise_range_matches_a_simulation(noise, rows, columns):
     largest = abs(values @ target / rows / values.std(axis=2)).max(axis=1)
     for share in (0.30, 0.75):
         assert (largest < largest_r(share, rows, columns)).mean() == pytest.approx(share, abs=0.012)
+
+
+def findings_of(exercise, label, guard):
+    answer = next(x for x in answers("wrong") if (x.exercise, x.label) == (exercise, label))
+    return mark(answer, guard).findings
+
+
+def test_an_error_on_text_columns_is_put_down_to_them(guard):
+    findings = findings_of("suspicious_columns", "text-columns-kept", guard)
+    assert "text-columns" in [finding.id for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "label", "rows", "last_column"),
+    [
+        ("out_of_fold_encode", "naive", 3, "flipped"),
+        ("out_of_fold_encode", "leave-one-out", 4, "yours"),
+        ("OutOfFoldEncoder", "inherited-fit-transform", 4, "yours"),
+        ("holdout_encode", "fallback-from-new-rows", 2, "alone"),
+        ("holdout_typical_price", "medians-from-both", 1, "yours"),
+    ],
+)
+def test_a_leak_is_proved_on_a_few_rows(exercise, label, rows, last_column, guard):
+    columns = findings_of(exercise, label, guard)[0].evidence.grids[0].columns
+    assert (len(columns[0].cells), columns[-1].role) == (rows, last_column)

@@ -60,10 +60,17 @@ def fixed_smoothing(amount: float) -> Formula:
 MISREADINGS: dict[str, tuple[Recipe, ...]] = {
     "unseen-left-missing": (Recipe(unseen=NAN),),
     "unseen-not-prior": (Recipe(unseen=0), Recipe(unseen=0.5), Recipe(unseen=-1)),
-    "smoothing-ignored": (Recipe(fixed_smoothing(0)), Recipe(fixed_smoothing(10))),
+    "smoothing-ignored": (
+        Recipe(fixed_smoothing(0)),
+        Recipe(fixed_smoothing(10)),
+        Recipe(fixed_smoothing(1)),
+    ),
     "prior-of-groups": (Recipe(prior_of_groups=True),),
     "smoothing-formula": (
         Recipe(lambda s, n, m, prior: (s + m * prior) / n),
+        Recipe(lambda s, n, m, prior: (s + m + prior) / (n + m)),
+        Recipe(lambda s, n, m, prior: (1 - m) * s / n + m * prior),
+        Recipe(lambda s, n, m, prior: (s * n + m * prior) / (n + m)),
         Recipe(lambda s, n, m, prior: (s + prior) / (n + m)),
         Recipe(lambda s, n, m, prior: s / (n + m)),
         Recipe(lambda s, n, m, prior: (s + m * 0.5) / (n + m)),
@@ -71,6 +78,11 @@ MISREADINGS: dict[str, tuple[Recipe, ...]] = {
         Recipe(lambda s, n, m, prior: (s / n + m * prior) / (1 + m)),
         Recipe(lambda s, n, m, prior: (s / n + m * prior) / (n + m)),
         Recipe(lambda s, n, m, prior: (m * s / n + n * prior) / (n + m)),
+    ),
+    "smoothing-brackets": (
+        Recipe(lambda s, n, m, prior: s + m * prior / (n + m)),
+        Recipe(lambda s, n, m, prior: (s + m * prior) / n + m),
+        Recipe(lambda s, n, m, prior: s + m * prior / n + m),
     ),
     "zero-taken-for-unseen": (Recipe(lambda s, n, m, prior: smoothed(s, n, m, prior) or prior),),
 }

@@ -7,12 +7,24 @@ from functools import cache
 import numpy as np
 
 from featurekit import Case
-from featurekit.probes import Cost, Fault, Finding, Trial, encoders, leak
+from featurekit.probes import (
+    Cost,
+    Evidence,
+    Fault,
+    Finding,
+    Trial,
+    call_text,
+    encoders,
+    given,
+    grid,
+    leak,
+)
 from featurekit.shapes import Floats, close
 
-from .encoder import FIT, FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder
+from .encoder import FIT, FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder, scripted, spelled
 from .fold_search import other_folds, own_fold
 from .given_folds import NoResult, codes_for
+from .held_out import shown_by
 from .metrics import auc
 
 HUGE = 211
@@ -81,6 +93,16 @@ def _in_huge_groups(trial: Trial) -> str | None:
     return "own-label" if _in_sample(trial, _huge_groups(), codes) else None
 
 
+def _leak(trial: Trial, found: str) -> Fault:
+    """An own label shows best in lone rows: unsmoothed, each gets its label back."""
+    case = scripted(spelled("abcd", "1010"), FIT_TRANSFORM, n_splits=2, smoothing=0.0)
+    codes = shown_by(trial, case) if found == "own-label" else None
+    if codes is None or not close(codes, case["y"].to_numpy()).all():
+        return leak(found)
+    table = grid([*given(case, ("X", "y")), ("yours", "", codes.tolist())], range(case.rows))
+    return leak(found, Evidence(call_text(trial.exercise, case), [table]))
+
+
 def training_codes_leak(trial: Trial) -> list[Fault]:
     wrong = [x for x in trial.wrong_with_default_index() if x.case.script[-1] == FIT_TRANSFORM]
     if not wrong:
@@ -88,7 +110,7 @@ def training_codes_leak(trial: Trial) -> list[Fault]:
         found = _first_found(lambda: _in_huge_groups(trial))
         return [leak(found)] if found else []
     if any(_in_sample(trial, x.case, x.got) for x in wrong):
-        return [leak("own-label")]
+        return [_leak(trial, "own-label")]
     options = {name: x for name, x in wrong[0].case.arguments.items() if name in OPTIONS}
     encode, unsmoothed = _encode(trial, **options), _encode(trial, **options | {"smoothing": 0.0})
     if found := _first_found(lambda: _out_of_order(encode)):
@@ -103,4 +125,4 @@ def training_codes_leak(trial: Trial) -> list[Fault]:
         lambda: encoders.in_small_groups(encode),
         lambda: encoders.in_small_groups(unsmoothed),
     )
-    return [leak(found)] if found else []
+    return [_leak(trial, found)] if found else []

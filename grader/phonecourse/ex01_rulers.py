@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from featurekit import Case, Exercise, Figure, Number, Tables
+from featurekit import Case, Exercise, Figure, Number, Satisfying, Tables
 
 from .groups import NAN, Definition
 from .listings import lecture_feature, sized
@@ -30,6 +30,20 @@ def missing_rows_kept(metric: Callable[..., float]) -> tuple[Definition, ...]:
         return lambda feature, *rest: metric(feature.fillna(fill(feature)), *rest)
 
     return tuple(map(filled_with, (lambda _: 0, pd.Series.mean, pd.Series.median)))
+
+
+def labels_cut_short(metric: Callable[..., float]) -> Definition:
+    return lambda feature, target, *rest: metric(
+        feature.dropna(), target.iloc[: feature.count()], *rest
+    )
+
+
+def anything_when_constant(metric: Callable[..., float]) -> Definition:
+    return lambda feature, target: (
+        on_known_rows(metric)(feature, target)
+        if feature.nunique() > 1
+        else Satisfying(lambda _: True)
+    )
 
 
 def four_of_each_class(each: Case) -> bool:
@@ -97,6 +111,25 @@ def undefined_when_constant(feature: Any, target: Any) -> float:
     return pearson(feature, target) if np.ptp(feature) else NAN
 
 
+def from_scipy(test: str, part: int) -> Definition:
+    def metric(feature: Any, target: Any) -> float:
+        from scipy import stats
+
+        return float(getattr(stats, test)(feature, target)[part]) if np.ptp(feature) else 0.0
+
+    return on_known_rows(metric)
+
+
+def covariance_over(divisor: Callable[[float, float], float]) -> Definition:
+    """The divisor is made of the feature's and the target's standard deviations."""
+
+    def metric(feature: Any, target: Any) -> float:
+        x, y = feature.std(ddof=1), target.std(ddof=1)
+        return float(np.cov(feature, target)[0, 1] / divisor(x, y)) if x else 0.0
+
+    return on_known_rows(metric)
+
+
 correlation = Exercise(
     "correlation(feature: pd.Series, target: pd.Series) -> float",
     points=3,
@@ -106,7 +139,10 @@ correlation = Exercise(
     valid=four_of_each_class,
     mistakes={
         "constant-feature": on_known_rows(undefined_when_constant),
-        "rank-correlation": on_known_rows(lambda x, y: pearson(midranks(x), y)),
+        "rank-correlation": (
+            on_known_rows(lambda x, y: pearson(midranks(x), y)),
+            from_scipy("kendalltau", 0),
+        ),
         "r-squared": on_known_rows(lambda x, y: pearson(x, y) ** 2),
         "covariance": (
             on_known_rows(lambda x, y: np.cov(x, y)[0, 1]),
@@ -117,8 +153,37 @@ correlation = Exercise(
             on_known_rows(lambda x, y: pearson(x, y) * len(x) / (len(x) - 1)),
         ),
         "missing-rows-kept": missing_rows_kept(pearson),
+        "labels-out-of-step": labels_cut_short(pearson),
+        "zero-when-missing": lambda x, y: 0.0 if x.hasnans else pearson(x, y),
+        "constant-wrong": anything_when_constant(pearson),
+        "p-value": from_scipy("pearsonr", 1),
+        "with-itself": lambda *_: 1.0,
+        "not-centred": on_known_rows(lambda x, y: x @ y / np.sqrt((x @ x) * (y @ y))),
+        "wrong-denominator": (
+            covariance_over(lambda x, y: (x * y) ** 2),
+            covariance_over(lambda x, _: x * x),
+            covariance_over(lambda x, _: x),
+            covariance_over(lambda x, y: x + y),
+            covariance_over(lambda x, y: x / y),
+            covariance_over(lambda x, y: (x * y) ** 0.5),
+        ),
     },
 )
+
+
+def from_ranks(side: Literal["left", "right"]) -> Definition:
+    """The rank-sum formula, where tied values all take their lowest rank or their highest."""
+
+    def metric(feature: Any, target: Any) -> float:
+        ranks, frauds = (
+            np.searchsorted(np.sort(feature), feature, side) + (side == "left"),
+            target.sum(),
+        )
+        wins = ranks[target == 1].sum() - frauds * (frauds + 1) / 2
+        return float(0.5 + abs(wins / frauds / (len(target) - frauds) - 0.5))
+
+    return on_known_rows(metric)
+
 
 separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
@@ -128,12 +193,18 @@ separability = Exercise(
     shape=Number(),
     valid=four_of_each_class,
     mistakes={
-        "auc-not-folded": (on_known_rows(auc), on_known_rows(lambda x, y: 1 - auc(x, y))),
+        "auc-not-folded": (
+            on_known_rows(auc),
+            on_known_rows(lambda x, y: 1 - auc(x, y)),
+            on_known_rows(lambda x, y: max(auc(x, y), 0.5)),
+        ),
         "ties-not-half": (
             on_known_rows(lambda x, y: folded_auc(x, y, tie=0)),
             on_known_rows(lambda x, y: folded_auc(x, y, tie=1)),
             on_known_rows(lambda x, y: folded_auc(x.argsort(kind="stable").argsort(), y)),
             on_known_rows(lambda x, y: folded_auc(x.argsort().argsort(), y)),
+            from_ranks("left"),
+            from_ranks("right"),
         ),
         "folded-down": on_known_rows(lambda x, y: 1 - folded_auc(x, y)),
         "distance-from-coin": (
@@ -141,6 +212,19 @@ separability = Exercise(
             on_known_rows(lambda x, y: 2 * folded_auc(x, y) - 1),
         ),
         "missing-rows-kept": missing_rows_kept(folded_auc),
+        "labels-out-of-step": labels_cut_short(folded_auc),
+        "constant-wrong": anything_when_constant(folded_auc),
+        "split-in-two": (
+            on_known_rows(lambda x, y: folded_auc(x > x.mean(), y)),
+            on_known_rows(lambda x, y: folded_auc(x > np.median(x), y)),
+            on_known_rows(lambda x, y: folded_auc(x >= np.median(x), y)),
+            on_known_rows(lambda x, y: folded_auc(x > 0.5, y)),
+        ),
+        "feature-folded": (
+            on_known_rows(lambda x, y: folded_auc(abs(x), y)),
+            on_known_rows(lambda x, y: auc(abs(x), y)),
+        ),
+        "side-from-r": on_known_rows(lambda x, y: auc(-x if pearson(x, y) < 0 else x, y)),
     },
 )
 
@@ -180,6 +264,7 @@ mutual_information = Exercise(
         "random-state-ignored": (
             on_known_rows(lambda x, y, _: information(x, y, 42)),
             on_known_rows(lambda x, y, _: information(x, y, 0)),
+            on_known_rows(lambda x, y, _: information(x, y, 1)),
             on_known_rows(lambda x, y, state: information(x, y, state or 42)),
         ),
         "treated-as-discrete": (
@@ -192,5 +277,6 @@ mutual_information = Exercise(
         "in-bits": on_known_rows(lambda x, y, state: information(x, y, state) / np.log(2)),
         "other-neighbours": tuple(map(with_neighbours, (5, 1, 2, 4, 10))),
         "missing-rows-kept": missing_rows_kept(information),
+        "labels-out-of-step": labels_cut_short(information),
     },
 )

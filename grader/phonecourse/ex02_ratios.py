@@ -5,11 +5,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 from hypothesis import strategies as st
 
 from featurekit import Exercise, PerRow, Tables
 
-from .groups import Definition, grouped_price_mistakes, median, per_group, per_row
+from .groups import (
+    Definition,
+    grouped_price_mistakes,
+    in_other_groups,
+    mean,
+    median,
+    per_group,
+    per_row,
+)
 from .listings import (
     board_tables,
     boards,
@@ -36,8 +45,18 @@ typical_price = Exercise(
             per_group(["model", "year", "memory_gb"], median),
             per_group(["model", "memory_gb"], median),
         ),
+        "wrong-group": in_other_groups(["model", "year"], median, mean),
     },
 )
+
+
+def against_one_price(formula: Callable[[float, float], float]) -> tuple[Definition, ...]:
+    return tuple(
+        lambda *columns, of=of, at=at: per_row(formula)(columns[0], of(columns[at].tolist()))
+        for of in (median, mean)
+        for at in (0, 1)
+    )
+
 
 price_ratio = Exercise(
     "price_ratio(price: pd.Series, typical: pd.Series) -> pd.Series",
@@ -48,6 +67,12 @@ price_ratio = Exercise(
         "subtracted": per_row(lambda price, typical: price - typical),
         "relative-change": per_row(lambda price, typical: price / typical - 1),
         "padded-denominator": per_row(lambda price, typical: price / (typical + 1)),
+        "multiplied": per_row(lambda price, typical: price * typical),
+        "logarithm-taken": (
+            per_row(lambda price, typical: math.log(price / typical)),
+            per_row(lambda price, typical: abs(math.log(price / typical))),
+        ),
+        "one-typical-price": against_one_price(lambda price, typical: price / typical),
     },
 )
 
@@ -60,7 +85,10 @@ price_gap = Exercise(
         "divided": (
             per_row(lambda price, typical: price / typical),
             per_row(lambda price, typical: price / typical - 1),
+            per_row(lambda price, typical: 100 * (price / typical - 1)),
         ),
+        "added": per_row(lambda price, typical: price + typical),
+        "one-typical-price": against_one_price(lambda price, typical: price - typical),
     },
 )
 
@@ -72,6 +100,7 @@ price_per_gb = Exercise(
     reads=["price", "memory_gb"],
     mistakes={
         "padded-denominator": per_row(lambda price, gb: price / (gb + 1), "price", "memory_gb"),
+        "multiplied": per_row(lambda price, gb: price * gb, "price", "memory_gb"),
     },
 )
 
@@ -103,6 +132,7 @@ phone_age = Exercise(
             per_row(lambda year, _: date.today().year - year, "year"),
             lambda board, _: board["year"].max() - board["year"],
         ),
+        "age-of-listing": per_row(lambda published, now: now - published.year, "published"),
     },
 )
 
@@ -117,17 +147,38 @@ price_deviation = Exercise(
     tables=lambda: pair_tables(r=0.774, AUC=0.990),
     definition=of_ratio(lambda ratio: abs(math.log(ratio))),
     mistakes={
-        "forgot-abs": (of_ratio(math.log), of_ratio(lambda ratio: -math.log(ratio))),
-        "forgot-log": (of_ratio(abs), of_ratio(lambda ratio: abs(ratio - 1))),
+        "forgot-abs": (
+            of_ratio(math.log),
+            of_ratio(lambda ratio: -math.log(ratio)),
+            of_ratio(math.log10),
+            of_ratio(math.log2),
+        ),
+        "forgot-log": (
+            of_ratio(abs),
+            of_ratio(lambda ratio: abs(ratio - 1)),
+            of_ratio(lambda ratio: max(ratio, 1 / ratio)),
+            per_row(lambda price, typical: abs(price - typical)),
+        ),
         "wrong-log-base": (
             of_ratio(lambda ratio: abs(math.log10(ratio))),
             of_ratio(lambda ratio: abs(math.log2(ratio))),
         ),
         "log-of-one-plus": (
             of_ratio(math.log1p),
+            of_ratio(lambda ratio: math.log1p(abs(ratio - 1))),
             per_row(lambda price, typical: abs(math.log1p(price) - math.log1p(typical))),
         ),
         "squared-not-abs": of_ratio(lambda ratio: math.log(ratio) ** 2),
         "ratio-of-logs": per_row(lambda price, typical: abs(math.log(price) / math.log(typical))),
+        "log-of-gap": (
+            lambda price, typical: np.log(abs(price - typical)),
+            lambda price, typical: abs(np.log(abs(price - typical))),
+            lambda price, typical: abs(np.log(price - typical)),
+            lambda price, typical: np.log1p(abs(price - typical)),
+        ),
+        "log-of-price-only": (
+            per_row(lambda price, typical: abs(math.log(price) / typical)),
+            per_row(lambda price, typical: abs(math.log(price) - typical)),
+        ),
     },
 )

@@ -6,16 +6,19 @@ from itertools import product
 import pandas as pd
 from hypothesis import strategies as st
 
-from featurekit import Case, Exercise, PerRow, Tables
+from featurekit import Case, Exercise, PerRow, Satisfying, Tables
+from featurekit.shapes import close
 
 from .forms import PerGroup, Summary
 from .groups import (
     NAN,
+    OTHER_STATISTICS,
     Definition,
     Statistic,
     by_key,
     count_known,
     grouped_price_mistakes,
+    in_other_groups,
     keys_of,
     known,
     lower_median,
@@ -24,6 +27,7 @@ from .groups import (
     missing_as_zero,
     per_group,
     spoiled_by_missing,
+    total,
     upper_median,
 )
 from .listings import (
@@ -64,6 +68,19 @@ def without_priceless_groups(size: Statistic) -> Definition:
     return lambda board: {k: row for k, row in summary(size=size)(board).items() if known(row[:1])}
 
 
+def right_in_column(at: int) -> Definition:
+    def definition(board: pd.DataFrame) -> Satisfying:
+        right = summary()(board)
+        return Satisfying(
+            lambda got: (
+                got.keys() == right.keys()
+                and all(close(got[key][at], row[at]) for key, row in right.items())
+            )
+        )
+
+    return definition
+
+
 price_table = Exercise(
     "price_table(board: pd.DataFrame) -> pd.DataFrame",
     points=3,
@@ -80,6 +97,9 @@ price_table = Exercise(
         "missing-spoils-group": summary(spoiled_by_missing(median)),
         "missing-as-zero": summary(missing_as_zero(median)),
         "distinct-not-rows": (distinct_in_summary("price"), distinct_in_summary("seller")),
+        "columns-swapped": summary(len, median),
+        "listings-wrong": right_in_column(0),
+        "median-wrong": right_in_column(1),
     },
 )
 
@@ -100,6 +120,7 @@ model_median_price = Exercise(
         **grouped_price_mistakes(["model"]),
         "split-by-year": per_group(["model", "year"], median),
         "median-of-medians": median_of_yearly_medians,
+        "wrong-group": in_other_groups(["model"], median, mean),
     },
 )
 
@@ -126,6 +147,12 @@ seller_listing_count = Exercise(
             ]
             for start in (0, 1)
         ),
+        "wrong-group": in_other_groups(["seller"], len, count_known),
+        "not-grouped": (per_group([], len), lambda board: [board["seller"].nunique()] * len(board)),
+        "share-not-count": lambda board: [
+            n / len(board) for n in per_group(["seller"], len)(board)
+        ],
+        "prices-not-rows": tuple(per_group(["seller"], x) for x in (total, mean, median)),
     },
 )
 
@@ -161,7 +188,7 @@ def mean_of_other_rows(alone: Statistic) -> Definition:
     def definition(board: pd.DataFrame, deviation: pd.Series) -> list[float]:
         sums = per_group(["seller"], sum)(board, deviation)
         rows = zip(sums, per_group(["seller"], len)(board), deviation)
-        return [(total - own) / (n - 1) if n > 1 else alone([own]) for total, n, own in rows]
+        return [(s - own) / (n - 1) if n > 1 else alone([own]) for s, n, own in rows]
 
     return definition
 
@@ -174,11 +201,15 @@ seller_mean_deviation = Exercise(
     reads=["seller"],
     mistakes={
         "median-for-mean": per_group(["seller"], median),
-        "sum-for-mean": per_group(["seller"], lambda values: sum(known(values))),
+        "sum-for-mean": per_group(["seller"], total),
         "not-grouped": per_group([], mean),
-        "wrong-group": (per_group(["model"], mean), per_group(["model", "year"], mean)),
+        "wrong-group": in_other_groups(["seller"], mean),
         "own-row-left-out": tuple(map(mean_of_other_rows, (lambda _: NAN, lambda _: 0, mean))),
         "missing-spoils-group": per_group(["seller"], spoiled_by_missing(mean)),
         "missing-as-zero": per_group(["seller"], missing_as_zero(mean)),
+        "other-statistic": tuple(per_group(["seller"], x) for x in OTHER_STATISTICS),
+        "price-not-deviation": lambda board, _: per_group(["seller"], mean)(board),
+        "deviation-returned": lambda _, deviation: deviation,
+        "distance-from-mean": lambda board, x: x - per_group(["seller"], mean)(board, x),
     },
 )

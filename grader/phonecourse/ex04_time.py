@@ -12,6 +12,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Columns, Exercise, PerRow, Satisfying, Tables
+from featurekit.shapes import close
 
 from .groups import Definition, per_row
 from .listings import fraud, lecture, lecture_feature, sized
@@ -105,6 +106,9 @@ epoch_seconds = Exercise(
         "seconds-dropped": per_moment(lambda moment: (moment - EPOCH) // SECOND - moment.second),
         "seconds-of-day": per_moment(lambda moment: (moment - EPOCH).seconds),
         "days-not-seconds": per_moment(lambda moment: (moment - EPOCH).days),
+        "seconds-of-minute": per_moment(lambda moment: moment.second),
+        "time-of-day-dropped": per_moment(lambda moment: (moment - EPOCH).days * 86_400),
+        "from-earliest-row": lambda dates: np.array(since_epoch(dates)) - min(since_epoch(dates)),
     },
 )
 
@@ -124,6 +128,14 @@ def parts(**changed: Callable[[datetime], int]) -> Definition:
 
 def weekend_on(*days: int) -> Callable[[datetime], int]:
     return lambda moment: moment.weekday() in days
+
+
+def wrong_only_in(right: Definition, names: Sequence[str], *wrong: str) -> Definition:
+    def definition(*arguments: Any) -> Satisfying:
+        expected, kept = np.array(right(*arguments), float), [x not in wrong for x in names]
+        return Satisfying(lambda got: close(got, expected)[:, kept].all())
+
+    return definition
 
 
 def part_tables() -> Tables:
@@ -163,6 +175,12 @@ date_parts = Exercise(
             parts(hour=lambda moment: moment.hour % 12),
             parts(hour=lambda moment: moment.hour % 12 or 12),
         ),
+        "day-month-swapped": parts(day=PARTS["month"], month=PARTS["day"]),
+        **{
+            f"{name.replace('_', '-')}-wrong": wrong_only_in(parts(), list(PARTS), name)
+            for name in PARTS
+        },
+        "week-wrong": wrong_only_in(parts(), list(PARTS), "weekday", "is_weekend"),
     },
 )
 
@@ -220,6 +238,22 @@ days_since = Exercise(
         ),
         "wrong-sign": per_moment(lambda moment, start: (start - moment) // DAY),
         "day-of-month": per_moment(lambda moment, start: moment.day - start.day),
+        "seconds-of-day": (
+            per_moment(lambda moment, start: (moment - start).seconds),
+            per_moment(lambda moment, start: (moment - start).seconds / 86_400),
+        ),
+        "not-in-days": tuple(
+            lambda dates, start, unit=unit: Satisfying(
+                lambda got: (
+                    abs(got - (dates - start).to_numpy() / np.timedelta64(1, unit)) < 1
+                ).all()
+            )
+            for unit in ("h", "m", *UNITS)
+        ),
+        "from-earliest-row": lambda dates, _: (dates - dates.min()).dt.days,
+        "day-of-year": per_moment(
+            lambda moment, start: moment.timetuple().tm_yday - start.timetuple().tm_yday
+        ),
     },
 )
 
@@ -246,9 +280,15 @@ is_night = Exercise(
     definition=night(22, 4),
     mistakes={
         "never-night": per_row(lambda _: False),
-        "half-the-night": (night(22, 23), night(0, 4)),
+        "half-the-night": (night(22, 23), night(23, 23), night(0, 4), night(0, 3), night(0, 5)),
         "night-edges": tuple(night(first, last) for first in (21, 22, 23) for last in (3, 4, 5, 6)),
-        "midnight-left-out": per_row(lambda hour: hour >= 22 or 0 < hour <= 4),
+        "midnight-left-out": (
+            per_row(lambda hour: hour >= 22 or 0 < hour <= 4),
+            per_row(lambda hour: hour >= 22 or 0 < hour < 4),
+        ),
+        "always-night": per_row(lambda _: True),
+        "day-not-night": (night(4, 22), night(4, 21), night(5, 22)),
+        "ends-only": per_row(lambda hour: hour in (22, 4)),
     },
 )
 
@@ -301,11 +341,27 @@ cyclic = Exercise(
             lambda values, _: on_dial(values, values.nunique()),
         ),
         "period-ignored": dial(lambda value, _: value / 24),
-        "period-forgotten": (dial(lambda value, _: value), dial(lambda x, _: x / math.tau)),
+        "period-plus-one": dial(lambda value, period: value / (period + 1)),
+        "dial-turned": (
+            dial(lambda x, period: (x - 1) / period),
+            dial(lambda x, period: (x + 1) / period),
+        ),
+        "period-forgotten": (
+            dial(lambda value, _: value),
+            dial(lambda x, _: x / math.tau),
+            dial(lambda x, _: x / 360),
+        ),
         "half-turn": dial(lambda value, period: value / period / 2),
         "forgot-two-pi": dial(lambda value, period: value / period / math.tau),
         "values-truncated": dial(lambda value, period: int(value) / period),
         "degrees": dial(lambda value, period: 360 * value / period / math.tau),
         "sin-cos-swapped": dial(lambda value, period: 0.25 - value / period),
+        "radians-twice": dial(lambda value, period: math.radians(value / period)),
+        "angle-truncated": (dial(lambda x, period: math.tau * x // period / math.tau)),
+        "period-outside": lambda values, period: np.array(on_dial(values, 1)) / period,
+        "cosine-twice": lambda *given: [(cos, cos) for _, cos in on_dial(*given)],
+        "sine-twice": lambda *given: [(sin, sin) for sin, _ in on_dial(*given)],
+        "sin-wrong": wrong_only_in(on_dial, ("sin", "cos"), "sin"),
+        "cos-wrong": wrong_only_in(on_dial, ("sin", "cos"), "cos"),
     },
 )

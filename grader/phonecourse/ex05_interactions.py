@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,13 @@ outside_corridor = Exercise(
         "missing-as-zero": per_row(
             lambda p, t, factor: outside(np.nan_to_num(p), np.nan_to_num(t), factor)
         ),
+        "always-outside": per_row(lambda *_: True),
+        "edges-by-difference": (
+            per_row(lambda price, typical, factor: abs(price - typical) > factor),
+            per_row(lambda price, typical, factor: abs(price - typical) > factor * typical),
+            per_row(lambda price, typical, factor: abs(price - typical) > typical / factor),
+        ),
+        "log-against-factor": per_row(lambda p, t, factor: abs(math.log(p / t)) > factor),
     },
 )
 
@@ -131,6 +138,7 @@ cross_categories = Exercise(
         "order-lost": per_row(lambda *pair: frozenset(map(str, pair))),
         "one-label": per_row(lambda *_: 0),
         "pairs-merged": merged,
+        "label-per-row": lambda first, _: list(range(len(first))),
     },
 )
 
@@ -202,9 +210,24 @@ polynomial_features = Exercise(
         "no-squares": (
             terms(lambda names: combinations(names, 2)),
             terms(degree(1), lambda names: combinations(names, 2)),
+            terms(degree(0), degree(1), lambda names: combinations(names, 2)),
         ),
-        "no-products": terms(lambda names: zip(names, names)),
-        "pairs-twice": terms(lambda names: product(names, names)),
+        "no-products": (
+            terms(lambda names: zip(names, names)),
+            terms(degree(1), lambda names: zip(names, names)),
+        ),
+        "pairs-twice": (
+            terms(lambda names: product(names, names)),
+            terms(lambda names: permutations(names, 2)),
+        ),
+        "sums-not-products": lambda frame: [
+            (f"{a}+{b}", (frame[a] + frame[b]).to_numpy(float)) for a, b in degree(2)(list(frame))
+        ],
+        "third-degree": (
+            terms(degree(3)),
+            terms(degree(1), degree(2), degree(3)),
+            terms(*map(degree, range(4))),
+        ),
         "extra-columns": lambda frame: Satisfying(
             lambda got: not Terms().unmatched(got, terms(degree(2))(frame))[1]
         ),

@@ -8,13 +8,14 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Figure, Number, Satisfying, Tables
+from featurekit.probes import Cost, Fault, Finding, Trial
 from featurekit.shapes import Acceptance, Between, Floats
 
 from .codes import both_classes
 from .forms import Names, Ranking, Selection
 from .groups import Definition
 from .listings import lecture, lecture_feature, sized
-from .metrics import information, pearson
+from .metrics import information, midranks, pearson
 from .noise import has_its_defaults, largest_r, noise_case, obeys_its_arguments, one_column
 
 Score = Callable[[Any, Any], float]
@@ -35,6 +36,19 @@ def bar(
         return Between(*(largest_r(share, len(target), count, signed) for share in (low, high)))
 
     return definition
+
+
+def of_bar(formula: Callable[[float, int], float]) -> Definition:
+    def definition(target: pd.Series, n_features: int, n_trials: int, state: int) -> Between:
+        right = bar(0.30, 0.75)(target, n_features, n_trials, state)
+        return Between(formula(right.low, n_trials), formula(right.high, n_trials))
+
+    return definition
+
+
+def smallest_r(target: pd.Series, n_features: int, *_: int) -> Between:
+    shares = (1 - (1 - share) ** (1 / n_features) for share in (0.30, 0.75))
+    return Between(*(largest_r(share, len(target), 1) for share in shares))
 
 
 def noise_tables() -> Tables:
@@ -64,9 +78,14 @@ noise_bar = Exercise(
     probes=[lambda trial: obeys_its_arguments(trial) or has_its_defaults(trial)],
     mistakes={
         "signed-maximum": bar(0.40, 0.65, signed=True),
-        "average-not-largest": bar(0.38, 0.67, lambda *_: 1),
+        "average-not-largest": bar(0.41, 0.67, lambda *_: 1),
         "largest-of-all-trials": bar(0.002, 0.998, lambda k, trials: k * trials),
         "high-percentile": bar(0.85, 0.985),
+        "r-squared": of_bar(lambda r, _: r * r),
+        "trials-summed": of_bar(lambda r, trials: r * trials),
+        "n-features-ignored": bar(0.30, 0.75, lambda *_: 10),
+        "smallest-not-largest": smallest_r,
+        "smallest-of-all-trials": bar(1e-9, 0.04),
     },
 )
 
@@ -77,6 +96,10 @@ def enough_rows(each: Case) -> bool:
 
 def strength(feature: Any, target: Any) -> float:
     return abs(pearson(feature, target))
+
+
+def rank_strength(feature: Any, target: Any) -> float:
+    return strength(midranks(feature), target)
 
 
 def correlated(target: list[int], r: float, twist: int = 0) -> Floats:
@@ -133,6 +156,28 @@ def reordered(order: Callable[[list[str], pd.DataFrame], list[str]]) -> Definiti
 def without_constants(features: pd.DataFrame, target: pd.Series, k: int, by: str) -> Any:
     varying = features[[name for name in features if features[name].nunique() > 1]]
     return ranking()(varying, target, min(k, varying.shape[1]), by)
+
+
+def places(chosen: Callable[[int], slice]) -> Definition:
+    """This slice of the whole ranking, in place of its first `k` names."""
+
+    def definition(features: pd.DataFrame, target: pd.Series, k: int, by: str) -> Acceptance:
+        whole, part = ranking()(features, target, features.shape[1], by), chosen(k)
+        skipped, count = whole.reference[: part.start or 0], len(whole.reference[part])
+        scores = {name: x for name, x in whole.scores.items() if name not in skipped}
+        return Ranking(scores, count, whole.slack)
+
+    return definition
+
+
+def first_by(order: Callable[[pd.DataFrame], list[str]]) -> Definition:
+    return lambda features, _, k, __: Satisfying(lambda got: got == order(features)[:k])
+
+
+def with_foreign_name(features: pd.DataFrame, *rest: Any) -> Acceptance:
+    return Satisfying(
+        lambda got: not set(got) <= set(features) or ranking()(features, *rest).accepts(got)
+    )
 
 
 def ranking_tables() -> Tables:
@@ -215,6 +260,16 @@ select_features = Exercise(
         "constant-dropped": without_constants,
         "constant-ranked-first": ranking(lambda x, y: strength(x, y) if x.nunique() > 1 else 2),
         "covariance": ranking(lambda x, y: abs(np.cov(x, y)[0, 1])),
+        "k-off-by-one": (places(lambda k: slice(k + 1)), places(lambda k: slice(k - 1))),
+        "best-only": places(lambda _: slice(1)),
+        "best-skipped": (places(lambda k: slice(1, k + 1)), places(lambda k: slice(k, None))),
+        "not-sorted": first_by(list),
+        "sorted-by-name": (first_by(sorted), first_by(lambda features: sorted(features)[::-1])),
+        "by-swapped": lambda features, target, k, by: ranking()(
+            features, target, k, "mutual_information" if by == "correlation" else "correlation"
+        ),
+        "rank-correlation": ranking(rank_strength),
+        "not-a-feature": with_foreign_name,
     },
 )
 
@@ -288,6 +343,24 @@ def of_types(*types: str) -> Definition:
     return lambda features, *rest: above()(features.select_dtypes(list(types)), *rest)
 
 
+def compared(test: Callable[[set[str], set[str]], bool]) -> Definition:
+    """A test of the names returned against the right ones."""
+    return lambda *given: Satisfying(lambda got: test(set(got), set(above()(*given).reference)))
+
+
+def trips_on_text(trial: Trial) -> list[Fault]:
+    """An error that goes away with the columns that are not numbers."""
+    for case, attempt in trial.attempts.items():
+        if attempt.failure:
+            numbers = case["features"].select_dtypes("number")
+            has_text = numbers.shape != case["features"].shape
+            outcome = trial.observe(case.but(features=numbers)) if has_text else None
+            if outcome and not outcome.failure:
+                return [Fault(Finding("text-columns", "correctness"), Cost.HALF)]
+            break
+    return []
+
+
 suspicious_columns = Exercise(
     "suspicious_columns(features: pd.DataFrame, target: pd.Series, threshold: float = 0.9)"
     " -> list[str]",
@@ -296,6 +369,8 @@ suspicious_columns = Exercise(
     definition=above(),
     shape=Names(ordered=False),
     valid=enough_rows,
+    probes=[trips_on_text],
+    vague=["crash", "text-and-number"],
     mistakes={
         "signed-correlation": above(pearson),
         "threshold-ignored": above(fixed=0.9),
@@ -306,6 +381,19 @@ suspicious_columns = Exercise(
             of_types("float64"),
             of_types("floating"),
             of_types("int64", "float64"),
+            of_types("integer"),
         ),
+        "below-threshold": lambda features, target, threshold: above(lambda x, y: -strength(x, y))(
+            features, target, -threshold
+        ),
+        "rank-correlation": above(rank_strength),
+        "not-a-feature": lambda features, *rest: Satisfying(
+            lambda got: above()(features, *rest).accepts([x for x in got if x in features])
+        ),
+        "one-name-only": compared(
+            lambda got, right: (len(got) == 1 and got <= right) or (len(got) <= 1 and not right)
+        ),
+        "columns-missed": compared(lambda got, right: got <= right),
+        "columns-extra": compared(lambda got, right: got >= right),
     },
 )

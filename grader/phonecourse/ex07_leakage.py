@@ -21,6 +21,7 @@ from .codes import (
 )
 from .groups import (
     NAN,
+    OTHER_STATISTICS,
     Definition,
     Statistic,
     by_key,
@@ -140,8 +141,37 @@ naive_encode = Exercise(
         "lone-row-wrong": lambda *given: right_where_known(
             in_group(lambda s, n, _: s / n if n > 1 else NAN)(*given)
         ),
+        "wrong-divisor": (
+            lambda categories, target: in_group(lambda s, *_: s / len(target))(categories, target),
+            lambda categories, target: in_group(lambda s, *_: s / target.sum())(categories, target),
+            in_group(lambda s, n, _: s / (n + 1)),
+        ),
+        "other-statistic": tuple(
+            lambda categories, target, x=x: spread(list(categories), target, x)
+            for x in OTHER_STATISTICS
+        ),
+        "label-returned": lambda _, target: target,
+        "categories-numbered": tuple(
+            lambda categories, _, sort=sort: pd.factorize(categories, sort=sort)[0]
+            for sort in (False, True)
+        ),
+        "running-mean": lambda categories, target: [
+            mean(target[: at + 1][categories[: at + 1] == x].tolist())
+            for at, x in enumerate(categories)
+        ],
     },
 )
+
+
+def in_shared_groups(*formulas: Callable[[float, float, int], float]) -> tuple[Definition, ...]:
+    """One definition for each formula. Each allows a lone row any code."""
+    return tuple(
+        lambda *given, formula=formula: right_where_known(
+            without_own_row(formula, lambda _: NAN)(*given).reference
+        )
+        for formula in formulas
+    )
+
 
 leave_one_out_encode = Exercise(
     "leave_one_out_encode(categories: pd.Series, target: pd.Series) -> pd.Series",
@@ -163,6 +193,27 @@ leave_one_out_encode = Exercise(
             in_group(lambda s, n, own: (s - own) / n),
             without_own_row(lambda s, n, own: (s - own) / n),
         ),
+        "one-not-own-label": in_shared_groups(lambda s, n, _: (s - 1) / (n - 1)),
+        "own-label-added": in_shared_groups(lambda s, n, own: (s + own) / (n - 1)),
+        "mean-for-sum": in_shared_groups(
+            lambda s, n, own: (s / n - own) / (n - 1), lambda s, n, own: s / n - own
+        ),
+        "brackets-missing": in_shared_groups(
+            lambda s, n, own: s - own / (n - 1),
+            lambda s, n, own: (s - own) / n - 1,
+            lambda s, n, own: s - own / n - 1,
+        ),
+        "wrong-divisor": (
+            *in_shared_groups(lambda s, n, own: (s - own) / (n + 1), lambda s, _, own: s - own),
+            lambda categories, y: in_shared_groups(lambda s, _, own: (s - own) / (len(y) - 1))[0](
+                categories, y
+            ),
+        ),
+        "not-grouped": lambda _, target: (target.sum() - target) / (len(target) - 1),
+        "pair-taken-for-lone": in_shared_groups(
+            lambda s, n, own: (s - own) / (n - 1) if n > 2 else NAN
+        ),
+        "zero-replaced": in_shared_groups(lambda s, n, own: (s - own) / (n - 1) or NAN),
     },
 )
 
@@ -220,6 +271,9 @@ holdout_encode = Exercise(
     probes=[rows_shape_each_other("new_categories")],
     mistakes={
         **{name: tuple(map(from_training, recipes)) for name, recipes in MISREADINGS.items()},
+        "sum-for-mean": from_training(Recipe(lambda s, *_: s)),
+        "not-grouped": from_training(Recipe(lambda s, n, m, prior: prior)),
+        "frequency-not-target": from_training(Recipe(lambda s, n, *_: n)),
         "unseen-wrong": lambda *given: right_where_known(from_training(Recipe(unseen=NAN))(*given)),
     },
 )
@@ -299,6 +353,7 @@ holdout_typical_price = Exercise(
     definition=first_known(),
     shape=PerRow(of="new"),
     reads=["model", "year", "price"],
+    vague=["last-fallback-wrong", "fallback-wrong"],
     blocks=[("train",), ("new",)],
     valid=lambda each: bool(each["train"]["price"].notna().any()),
     probes=[lambda trial: new_listings_are_read(trial) or rows_shape_each_other("new")(trial)],
@@ -313,5 +368,9 @@ holdout_typical_price = Exercise(
         "fallback-missing": (first_known(STEPS[:1]), first_known(STEPS[:2])),
         "median-of-medians": medians_of_medians,
         "frauds-left-out": lambda train, new: first_known()(train[train["is_fraud"] == 0], new),
+        "forgot-model": (first_known([["year"], ["model"], []]), first_known([["year"], []])),
+        "grouped-by-memory": first_known([["model", "year", "memory_gb"], *STEPS[1:]]),
+        "last-fallback-wrong": lambda *given: right_where_known(first_known(STEPS[:2])(*given)),
+        "fallback-wrong": lambda *given: right_where_known(first_known(STEPS[:1])(*given)),
     },
 )

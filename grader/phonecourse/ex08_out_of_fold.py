@@ -13,6 +13,7 @@ from featurekit.shapes import EitherPerRow, close
 
 from .codes import (
     MISREADINGS,
+    Formula,
     Recipe,
     alphabets,
     both_classes,
@@ -35,9 +36,18 @@ from .encoder import (
     encoder_tables,
     wrong_only_after,
 )
+from .encoder_mistakes import (
+    from_earlier_blocks,
+    from_earlier_rows,
+    from_one_fold,
+    one_fold_filled,
+    rounded,
+    training_codes,
+    whole_numbers,
+)
 from .encoder_probes import training_codes_leak
 from .fold_search import FoldSearch, all_folds, other_folds
-from .given_folds import labels_of_own_fold
+from .given_folds import is_cut, labels_of_own_fold
 from .groups import NAN, Definition, mean
 from .held_out import rows_shape_each_other
 from .listings import fraud, lecture_feature
@@ -71,6 +81,21 @@ def in_fold_order(categories: pd.Series, target: pd.Series, folds: pd.Series, m:
     )
 
 
+def from_folds(source: Callable[[int, list[int]], list[int]]) -> Definition:
+    """`source` picks the folds that give a fold its codes, from all in order of appearance."""
+
+    def definition(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Any:
+        codes, names = np.full((2, len(folds)), NAN), folds.unique().tolist()
+        for fold in names:
+            inside, used = (folds == fold).to_numpy(), folds.isin(source(fold, names))
+            rows = list(zip(categories[used], target[used]))
+            for at, prior in enumerate((None, target.mean()) if rows else ()):
+                codes[at, inside] = Recipe().codes(rows, categories[inside], m, prior)
+        return Satisfying(lambda got: (close(got, codes) | np.isnan(codes)).any(axis=0).all())
+
+    return definition
+
+
 def right_only_in(chosen: Callable[[pd.Series], Iterable[int]]) -> Definition:
     """The rows of the other folds keep what the result was first filled with."""
 
@@ -86,6 +111,16 @@ def right_only_in(chosen: Callable[[pd.Series], Iterable[int]]) -> Definition:
         )
 
     return definition
+
+
+def with_sizes_of_all_rows(
+    categories: pd.Series, target: pd.Series, folds: pd.Series, m: float
+) -> Satisfying:
+    def of_other_folds(formula: Formula) -> Any:
+        return np.array(from_other_folds(Recipe(formula, NAN))(categories, target, folds, m))
+
+    sizes = categories.map(categories.value_counts()).to_numpy()
+    return right_where_known(of_other_folds(lambda s, _, m, prior: s + m * prior) / (sizes + m))
 
 
 def folded(rows: Sequence[tuple[Hashable, int]], folds: Sequence[int], **options: float) -> Case:
@@ -149,11 +184,31 @@ out_of_fold_encode = Exercise(
             from_other_folds(Recipe(unseen=NAN))(*given)
         ),
         "fold-order": in_fold_order,
-        "folds-from-zero": right_only_in(lambda folds: range(folds.nunique())),
+        "folds-from-zero": (
+            right_only_in(lambda folds: range(folds.nunique())),
+            right_only_in(lambda folds: range(folds.max() + 1)),
+        ),
         "one-fold-only": (
             right_only_in(lambda folds: [folds.iloc[0]]),
             right_only_in(lambda folds: [folds.min()]),
             right_only_in(lambda folds: [folds.max()]),
+        ),
+        "folds-skipped": (
+            right_only_in(lambda folds: range(1, folds.max() + 1)),
+            right_only_in(lambda folds: range(folds.max())),
+            right_only_in(lambda folds: range(5)),
+            right_only_in(lambda folds: folds.unique()[:-1]),
+            right_only_in(lambda folds: folds.unique()[1:]),
+        ),
+        # Each turn of the loop overwrites all the other folds, so the last other fold's map stays.
+        "masks-swapped": (
+            from_folds(lambda own, names: [x for x in names if x != own][-1:]),
+            from_folds(lambda own, names: [max(x for x in names if x != own)]),
+        ),
+        "earlier-folds-only": from_folds(lambda own, names: [x for x in names if x < own]),
+        "sizes-from-all-rows": with_sizes_of_all_rows,
+        "rounded": lambda *given: Satisfying(
+            lambda got: is_cut(got, with_either_prior(Recipe())(*given), (np.round,))
         ),
     },
 )
@@ -176,6 +231,10 @@ def misread(recipe: Recipe) -> list[Definition]:
         encoder(recipe, right_in_the_folds, naming=True),
         encoder(dealt=lambda search: either_prior(replace(search, recipe=recipe)), naming=True),
     ]
+
+
+def in_so_many_folds(count: Callable[[int], int]) -> Definition:
+    return encoder(dealt=lambda x: either_prior(replace(x, folds=count(x.folds))), naming=True)
 
 
 def enough_of_each_class(each: Case) -> bool:
@@ -203,10 +262,20 @@ OutOfFoldEncoder = Exercise(
             name: tuple(definition for recipe in recipes for definition in misread(recipe))
             for name, recipes in MISREADINGS.items()
         },
-        "n-splits-ignored": encoder(dealt=lambda x: either_prior(replace(x, folds=5)), naming=True),
+        "n-splits-ignored": tuple(
+            map(
+                in_so_many_folds,
+                (lambda _: 5, lambda _: 3, lambda n: n + 1, lambda n: max(2, n - 1)),
+            )
+        ),
         "uneven-folds": encoder(dealt=lambda x: either_prior(replace(x, size_gap=8)), naming=True),
         "state-after-fit-transform": wrong_only_after(FIT_TRANSFORM),
         "clone-differs": wrong_only_after(CLONE),
         "second-fit": wrong_only_after(EARLIER_FIT),
+        "whole-numbers": training_codes(whole_numbers),
+        "one-fold-only": training_codes(one_fold_filled),
+        "codes-rounded": training_codes(rounded),
+        "split-swapped": training_codes(from_one_fold),
+        "earlier-rows-only": tuple(map(training_codes, (from_earlier_rows, from_earlier_blocks))),
     },
 )

@@ -45,7 +45,9 @@ class PerGroup(Shape):
         numbers = (numbers_of(column).tolist() for column in columns[len(self.keys) :])
         return dict(zip(keys, zip(*numbers)))
 
-    def agrees(self, got: Summary, expected: Summary) -> bool:
+    def agrees(self, got: Summary, expected: Summary | Acceptance) -> bool:
+        if isinstance(expected, Acceptance):
+            return expected.accepts(got)
         return got.keys() == expected.keys() and bool(
             close(np.array([got[key] for key in expected]), np.array([*expected.values()])).all()
         )

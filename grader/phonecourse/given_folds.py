@@ -1,13 +1,28 @@
 """Where folds are an argument, a leak is exact: change one label and see whose code moves."""
 
 import contextlib
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from featurekit import Case
-from featurekit.probes import Attempt, Cost, Fault, Finding, Trial, encoders, leak
-from featurekit.shapes import Floats, close, reference_for, same_values
+from featurekit.probes import (
+    Attempt,
+    Cost,
+    Evidence,
+    Fault,
+    Finding,
+    Trial,
+    call_text,
+    encoders,
+    given,
+    grid,
+    leak,
+)
+from featurekit.shapes import EitherPerRow, Floats, Shown, close, reference_for, same_values
+
+from .held_out import shown_by
 
 ROWS = ("categories", "target", "folds")
 ROWS_TRIED, MATES_TRIED, FOLDS_TRIED = 4, 3, 5
@@ -25,6 +40,25 @@ def codes_for(trial: Trial, case: Case) -> Floats:
     return codes
 
 
+def is_cut(
+    codes: Floats,
+    right: EitherPerRow,
+    cuts: Sequence[Callable[[Floats], Floats]] = (np.round, np.floor, np.ceil),
+) -> bool:
+    """Whether these are the right codes, cut to a few digits."""
+    return any(
+        close(codes, cut(right.alternatives * scale) / scale).any(axis=0).all()
+        for cut in cuts
+        for scale in 10 ** np.arange(5)
+    )
+
+
+def _flipped(case: Case, row: int) -> Case:
+    # The labels stay integers: an answer may copy their type into its result.
+    labels = [label ^ (at == row) for at, label in enumerate(case["target"].tolist())]
+    return case.but(target=pd.Series(labels, name="target"))
+
+
 def _with_unrelated_rows(case: Case, row: int) -> Case:
     """Four more rows in categories of their own: a 0 and a 1 in the row's fold, then outside it."""
     categories, target, folds = (case[name].tolist() for name in ROWS)
@@ -39,8 +73,7 @@ def _leak_into(trial: Trial, plain: Case, row: int) -> str | None:
     categories, target, folds = (case[name].tolist() for name in ROWS)
 
     def code_after_flipping(flipped: int) -> Floats:
-        labels = [label ^ (at == flipped) for at, label in enumerate(target)]
-        return codes_for(trial, case.but(target=pd.Series(labels, name="target")))[row : row + 1]
+        return codes_for(trial, _flipped(case, flipped))[row : row + 1]
 
     def same(first: Floats, second: Floats) -> bool:
         return bool(close(first, second).all())
@@ -122,13 +155,33 @@ def _leak_in(trial: Trial, attempt: Attempt) -> str | None:
         return "full-mean-prior"
     # Added rows in a fold can hide a leak that only a tiny fold has.
     for row in wrong[:ROWS_TRIED].tolist():
-        labels = attempt.case["target"] ^ (np.arange(attempt.case.rows) == row)
-        again, flipped = (
-            codes_for(trial, attempt.case.but(target=x)) for x in (attempt.case["target"], labels)
+        case = _flipped(attempt.case, row)
+        again, flipped = codes_for(trial, attempt.case.but()), codes_for(trial, case)
+        # Rounding can hide the prior's small move above, and make a jump of it here.
+        rounded = is_cut(again, tolerant) and is_cut(
+            flipped, trial.exercise.expected(case, trial.exercise.minor_leak[1])
         )
-        if close(again, attempt.got).all() and not close(flipped, attempt.got)[row]:
+        if close(again, attempt.got).all() and not close(flipped, again)[row] and not rounded:
             return "own-label"
     return None
+
+
+def _proof(trial: Trial, found: str) -> Evidence:
+    """A tiny table that shows the leak itself, or nothing. It leaves the prior no part to play."""
+    if found == "own-fold":
+        return Evidence()
+    target, folds = ([1, 0, 1], [0, 1, 1]) if found == "own-label" else ([1, 0, 1, 0], [0, 0, 1, 1])
+    case = Case.of(categories=["a"] * len(target), target=target, folds=folds, smoothing=0.0)
+    codes, flipped = (shown_by(trial, each) for each in (case, _flipped(case, 0)))
+    if codes is None or flipped is None:
+        return Evidence()
+    shown: Shown = [*given(case, ROWS), ("yours", "", codes.tolist())]
+    if found == "mirror" and codes[0] < codes[1]:
+        return Evidence(call_text(trial.exercise, case), [grid(shown, [0, 1])])
+    if found == "own-label" and not close(codes, flipped)[0]:
+        shown.append(("flipped", "", [flipped[0]]))
+        return Evidence(call_text(trial.exercise, case), [grid(shown, [0])])
+    return Evidence()
 
 
 def labels_of_own_fold(trial: Trial) -> list[Fault]:
@@ -146,4 +199,4 @@ def labels_of_own_fold(trial: Trial) -> list[Fault]:
             found = "mirror"
     if found == "full-mean-prior":
         return [Fault(Finding(found, "leakage"), Cost.ONE_POINT)]
-    return [leak(found)] if found else []
+    return [leak(found, _proof(trial, found))] if found else []

@@ -44,6 +44,27 @@ def count_known(values: list[float]) -> float:
     return len(known(values))
 
 
+def total(values: list[float]) -> float:
+    return math.fsum(known(values))
+
+
+def standard_deviation(values: list[float]) -> float:
+    """The sample standard deviation."""
+    centre, count = mean(values), count_known(values)
+    squares = total([(value - centre) ** 2 for value in values])
+    return math.sqrt(squares / (count - 1)) if count > 1 else NAN
+
+
+OTHER_STATISTICS: tuple[Statistic, ...] = (
+    lambda values: max(known(values), default=NAN),
+    lambda values: min(known(values), default=NAN),
+    lambda values: [*known(values), NAN][0],
+    lambda values: [NAN, *known(values)][-1],
+    count_known,
+    standard_deviation,
+)
+
+
 def spoiled_by_missing(statistic: Statistic) -> Statistic:
     return lambda values: statistic(values) if count_known(values) == len(values) else NAN
 
@@ -93,6 +114,11 @@ def per_row(formula: Callable[..., Any], *columns: str) -> Definition:
     return definition
 
 
+def in_other_groups(right: Sequence[str], *statistics: Statistic) -> tuple[Definition, ...]:
+    keys = ["model"], ["year"], ["seller"], ["model", "year"], ["model", "seller"], ["memory_gb"]
+    return tuple(per_group(x, each) for x in keys if x != list(right) for each in statistics)
+
+
 def grouped_price_mistakes(columns: Sequence[str]) -> dict[str, Any]:
     return {
         "mean-for-median": per_group(columns, mean),
@@ -101,4 +127,15 @@ def grouped_price_mistakes(columns: Sequence[str]) -> dict[str, Any]:
         "repeats-dropped": per_group(columns, lambda prices: median(list(set(prices)))),
         "missing-spoils-group": per_group(columns, spoiled_by_missing(median)),
         "missing-as-zero": per_group(columns, missing_as_zero(median)),
+        "other-statistic": tuple(per_group(columns, x) for x in (total, *OTHER_STATISTICS)),
+        "prices-filled-first": tuple(
+            lambda board, x=x: per_group(columns, median)(
+                board, board["price"].fillna(x(board["price"].tolist()))
+            )
+            for x in (median, mean)
+        ),
+        "frauds-left-out": lambda board: per_group(columns, median)(
+            board, board["price"].where(board["is_fraud"] == 0)
+        ),
+        "price-returned": lambda board: board["price"].tolist(),
     }

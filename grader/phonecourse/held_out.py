@@ -6,10 +6,16 @@ import numpy as np
 
 from featurekit import Case
 from featurekit.probes import Attempt, Evidence, Fault, Trial, call_text, given, grid, leak
-from featurekit.shapes import close, same_values
+from featurekit.shapes import Floats, Shown, close, same_values
 
 MAX_ROWS = 10
 TABLES_TRIED = 2
+
+
+def shown_by(trial: Trial, case: Case) -> Floats | None:
+    """The result on a table that is only for show, and does not count for the mark."""
+    outcome = trial.observe(case)
+    return trial.judge(case, outcome).got if outcome else None
 
 
 def _wrong_and_small(trial: Trial, rows: str) -> list[Attempt]:
@@ -24,6 +30,21 @@ def _wrong_and_small(trial: Trial, rows: str) -> list[Attempt]:
     ]
 
 
+def _fewest_that_mix(trial: Trial, attempt: Attempt, rows: str, own: Floats) -> Evidence:
+    case, got = attempt.case, attempt.got
+    row = int(np.flatnonzero(~close(own, got))[0])
+    for pair in (sorted([row, other]) for other in range(len(own)) if other != row):
+        smaller = case.keep_rows((rows,), pair)
+        result = shown_by(trial, smaller)
+        if result is not None and not same_values(result, own[pair]):
+            case, got, own = smaller, result, own[pair]
+            break
+    shown = given(case, (rows,), trial.exercise.reads)
+    shown += [("yours", "", got), ("alone", "", own.tolist())]
+    moved = np.flatnonzero(~close(own, got)).tolist()
+    return Evidence(call_text(trial.exercise, case), [grid(shown, moved)])
+
+
 def rows_shape_each_other(rows: str) -> Callable[[Trial], list[Fault]]:
     def probe(trial: Trial) -> list[Fault]:
         for attempt in _wrong_and_small(trial, rows):
@@ -35,14 +56,24 @@ def rows_shape_each_other(rows: str) -> Callable[[Trial], list[Fault]]:
                 [attempt.case.keep_rows((rows,), [x] * count) for x in range(count)]
             )
             if alone and not same_values(own := np.diag(alone), attempt.got):
-                shown = given(attempt.case, (rows,), trial.exercise.reads)
-                shown += [("yours", "", attempt.got), ("alone", "", own.tolist())]
-                moved = np.flatnonzero(~close(own, attempt.got)).tolist()
-                evidence = Evidence(call_text(trial.exercise, attempt.case), [grid(shown, moved)])
-                return [leak("held-out-rows-mix", evidence)]
+                return [leak("held-out-rows-mix", _fewest_that_mix(trial, attempt, rows, own))]
         return []
 
     return probe
+
+
+def _one_listing_at_two_prices(trial: Trial, attempt: Attempt) -> Evidence:
+    wrong = ~close(attempt.got, trial.exercise.expected(attempt.case))
+    one = attempt.case.keep_rows(("new",), [int(wrong.argmax())])
+    cases = [one.but(new=one["new"].assign(price=price)) for price in (100.0, 90_000.0)]
+    cheap, dear = (shown_by(trial, case) for case in cases)
+    if cheap is None or dear is None or close(cheap, dear).all():
+        return Evidence()
+    shown: list[Shown] = [
+        [*given(case, ("new",), trial.exercise.reads), ("yours", "", got.tolist())]
+        for case, got in zip(cases, (cheap, dear))
+    ]
+    return Evidence(call_text(trial.exercise, one), [grid(x, [0], "new") for x in shown])
 
 
 def new_listings_are_read(trial: Trial) -> list[Fault]:
@@ -57,5 +88,5 @@ def new_listings_are_read(trial: Trial) -> list[Fault]:
     for attempt in _wrong_and_small(trial, "new"):
         results = trial.results([disguised(attempt.case), discounted(attempt.case)]) or []
         if not all(same_values(result, attempt.got) for result in results):
-            return [leak("held-out-prices")]
+            return [leak("held-out-prices", _one_listing_at_two_prices(trial, attempt))]
     return []

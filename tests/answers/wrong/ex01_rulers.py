@@ -46,7 +46,7 @@ def correlation(feature, target):
     return feature.corr(target)
 
 
-# %% correlation: constant-before-dropping [fragile] -> nan-left
+# %% correlation: constant-before-dropping [fragile] -> constant-wrong
 # Counts NaN as a value, so a constant feature with gaps gives NaN.
 def correlation(feature, target):
     if len(feature.unique()) == 1:
@@ -240,7 +240,7 @@ def separability(feature, target):
     return max(auc, 1 - auc)
 
 
-# %% separability: flips-by-correlation-sign [wrong] -> unexplained
+# %% separability: flips-by-correlation-sign [wrong] -> side-from-r
 # The sign of r does not always tell the AUC's side.
 from sklearn.metrics import roc_auc_score
 
@@ -423,3 +423,78 @@ from sklearn.feature_selection import mutual_info_classif
 def mutual_information(feature, target, random_state=42):
     ok = feature.notna()
     return mutual_info_classif(feature[ok].values, target[ok], random_state=random_state)[0]
+
+
+# %% correlation: with-itself [wrong] -> with-itself
+def correlation(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    return np.corrcoef(x, y)[0, 0]
+
+
+# %% correlation: p-value [wrong] -> p-value
+def correlation(feature, target):
+    from scipy.stats import pearsonr
+
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    return pearsonr(x, y)[1] if x.nunique() > 1 else 0.0
+
+
+# %% correlation: wrong-denominator [wrong] -> wrong-denominator
+def correlation(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    return x.cov(y) / (x.var() * y.var()) if x.nunique() > 1 else 0.0
+
+
+# %% correlation: not-centred [wrong] -> not-centred
+def correlation(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    return (x * y).sum() / np.sqrt((x**2).sum() * (y**2).sum())
+
+
+# %% correlation: zero-when-missing [wrong] -> zero-when-missing
+def correlation(feature, target):
+    r = np.corrcoef(feature, target)[0, 1]
+    return 0.0 if np.isnan(r) else r
+
+
+# %% correlation: labels-out-of-step [wrong] -> labels-out-of-step
+def correlation(feature, target):
+    x = feature.dropna()
+    return np.corrcoef(x, target.iloc[: len(x)])[0, 1] if x.nunique() > 1 else 0.0
+
+
+# %% separability: split-in-two [wrong] -> split-in-two
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    auc = roc_auc_score(y, x > x.median())
+    return max(auc, 1 - auc)
+
+
+# %% separability: feature-folded [wrong] -> feature-folded
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    auc = roc_auc_score(y, x.abs())
+    return max(auc, 1 - auc)
+
+
+# %% separability: constant-wrong [wrong] -> constant-wrong
+from sklearn.metrics import roc_auc_score
+
+
+def separability(feature, target):
+    keep = feature.notna().to_numpy()
+    x, y = feature[keep], target[keep]
+    auc = roc_auc_score(y, x)
+    return max(auc, 1 - auc) if x.nunique() > 1 else 0.0

@@ -400,3 +400,83 @@ def price_deviation(price, typical):
 # Drops the rows without a value and returns a shorter array.
 def price_deviation(price, typical):
     return np.abs(np.log((price / typical).dropna().to_numpy()))
+
+
+# %% typical_price: other-statistic [wrong] -> other-statistic
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform("max")
+
+
+# %% typical_price: wrong-group [wrong] -> wrong-group
+def typical_price(board):
+    return board.groupby("model")["price"].transform("mean")
+
+
+# %% typical_price: prices-filled-first [wrong] -> prices-filled-first
+def typical_price(board):
+    return (
+        board["price"]
+        .fillna(board["price"].median())
+        .groupby([board["model"], board["year"]])
+        .transform("median")
+    )
+
+
+# %% typical_price: frauds-left-out [wrong] -> frauds-left-out
+def typical_price(board):
+    return (
+        board["price"]
+        .where(board["is_fraud"] == 0)
+        .groupby([board["model"], board["year"]])
+        .transform("median")
+    )
+
+
+# %% price_ratio: logarithm-taken [wrong] -> logarithm-taken
+def price_ratio(price, typical):
+    return np.log(price / typical)
+
+
+# %% price_ratio: one-typical-price [wrong] -> one-typical-price
+def price_ratio(price, typical):
+    return price / typical.median()
+
+
+# %% price_gap: added [wrong] -> added
+def price_gap(price, typical):
+    return price + typical
+
+
+# %% price_gap: one-typical-price [wrong] -> one-typical-price
+def price_gap(price, typical):
+    return price - typical.median()
+
+
+# %% price_gap: divided [wrong] -> divided
+def price_gap(price, typical):
+    return (price - typical) / typical * 100
+
+
+# %% price_per_gb: multiplied [wrong] -> multiplied
+def price_per_gb(board):
+    return board["price"] * board["memory_gb"]
+
+
+# %% phone_age: age-of-listing [wrong] -> age-of-listing
+def phone_age(board, current_year):
+    return current_year - board["published"].dt.year
+
+
+# %% price_deviation: forgot-log [wrong] -> forgot-log
+def price_deviation(price, typical):
+    return (price - typical).abs()
+
+
+# %% price_deviation: log-of-gap [wrong] -> log-of-gap
+def price_deviation(price, typical):
+    return np.log((price - typical).abs())
+
+
+# %% price_deviation: log-of-price-only [wrong] -> log-of-price-only
+def price_deviation(price, typical):
+    return (np.log(price) / typical).abs()

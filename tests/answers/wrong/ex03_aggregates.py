@@ -215,7 +215,7 @@ def price_table(board):
     return board.groupby(["model", "year"])["price"].agg(["median", "size"]).reset_index()
 
 
-# %% price_table: integer-median [wrong] -> unexplained
+# %% price_table: integer-median [wrong] -> median-wrong
 # Truncates a median that ends in a half.
 def price_table(board):
     out = board.groupby(["model", "year"])["price"].agg(median_price="median", listings="size")
@@ -288,3 +288,66 @@ def seller_mean_deviation(board, deviation):
 def seller_mean_deviation(board, deviation):
     board["dev"] = deviation
     return board.groupby("seller")["dev"].transform("mean")
+
+
+# %% price_table: listings-wrong [wrong] -> listings-wrong
+def price_table(board):
+    return (
+        board.groupby(["model", "year"])
+        .agg(median_price=("price", "median"), listings=("model", "nunique"))
+        .reset_index()
+    )
+
+
+# %% price_table: columns-swapped [wrong] -> columns-swapped
+def price_table(board):
+    return (
+        board.groupby(["model", "year"])
+        .agg(median_price=("price", "size"), listings=("price", "median"))
+        .reset_index()
+    )
+
+
+# %% model_median_price: wrong-group [wrong] -> wrong-group
+def model_median_price(board):
+    return board.groupby("year")["price"].transform("median")
+
+
+# %% seller_listing_count: wrong-group [wrong] -> wrong-group
+def seller_listing_count(board):
+    return board.groupby("model")["price"].transform("size")
+
+
+# %% seller_listing_count: share-not-count [wrong] -> share-not-count
+def seller_listing_count(board):
+    return board["seller"].map(board["seller"].value_counts(normalize=True))
+
+
+# %% seller_listing_count: not-grouped [wrong] -> not-grouped
+def seller_listing_count(board):
+    return pd.Series(len(board), index=board.index)
+
+
+# %% seller_listing_count: prices-not-rows [wrong] -> prices-not-rows
+def seller_listing_count(board):
+    return board.groupby("seller")["price"].transform("sum")
+
+
+# %% seller_mean_deviation: price-not-deviation [wrong] -> price-not-deviation
+def seller_mean_deviation(board, deviation):
+    return board.groupby("seller")["price"].transform("mean")
+
+
+# %% seller_mean_deviation: other-statistic [wrong] -> other-statistic
+def seller_mean_deviation(board, deviation):
+    return deviation.groupby(board["seller"]).transform("max")
+
+
+# %% seller_mean_deviation: distance-from-mean [wrong] -> distance-from-mean
+def seller_mean_deviation(board, deviation):
+    return deviation - deviation.groupby(board["seller"]).transform("mean")
+
+
+# %% seller_mean_deviation: deviation-returned [wrong] -> deviation-returned
+def seller_mean_deviation(board, deviation):
+    return deviation

@@ -479,3 +479,201 @@ def cyclic(values, period):
 def cyclic(values, period):
     angle = 2 * np.pi * values.to_numpy() / period
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% epoch_seconds: seconds-of-minute [wrong] -> seconds-of-minute
+def epoch_seconds(published):
+    return published.dt.second
+
+
+# %% epoch_seconds: from-earliest-row [wrong] -> from-earliest-row
+def epoch_seconds(published):
+    return (published - published.min()).dt.total_seconds()
+
+
+# %% epoch_seconds: time-of-day-dropped [wrong] -> time-of-day-dropped
+def epoch_seconds(published):
+    return (published.dt.normalize() - pd.Timestamp(0)).dt.total_seconds()
+
+
+# %% date_parts: is-weekend-wrong [wrong] -> is-weekend-wrong
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.day >= 5,
+        }
+    )
+
+
+# %% date_parts: day-month-swapped [wrong] -> day-month-swapped
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.day,
+            "day": d.month,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: day-wrong [wrong] -> day-wrong
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.days_in_month,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: month-wrong [wrong] -> month-wrong
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month - 1,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: weekday-wrong [wrong] -> weekday-wrong
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.day,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: hour-wrong [wrong] -> hour-wrong
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.minute,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% date_parts: year-wrong [wrong] -> year-wrong
+def date_parts(published):
+    d = published.dt
+    return pd.DataFrame(
+        {
+            "year": d.year % 100,
+            "month": d.month,
+            "day": d.day,
+            "weekday": d.weekday,
+            "hour": d.hour,
+            "is_weekend": d.weekday >= 5,
+        }
+    )
+
+
+# %% days_since: not-in-days [wrong] -> not-in-days
+def days_since(published, reference):
+    return (published - reference).dt.total_seconds()
+
+
+# %% days_since: from-earliest-row [wrong] -> from-earliest-row
+def days_since(published, reference):
+    return (published - published.min()).dt.days
+
+
+# %% is_night: day-not-night [wrong] -> day-not-night
+def is_night(hour):
+    return hour.between(4, 22)
+
+
+# %% is_night: always-night [wrong] -> always-night
+def is_night(hour):
+    return (hour <= 22) | (hour >= 4)
+
+
+# %% is_night: ends-only [wrong] -> ends-only
+def is_night(hour):
+    return hour.isin([22, 4])
+
+
+# %% is_night: half-the-night [wrong] -> half-the-night
+def is_night(hour):
+    return hour > 22
+
+
+# %% cyclic: cosine-twice [wrong] -> cosine-twice
+def cyclic(values, period):
+    angle = 2 * np.pi * values / period
+    return pd.DataFrame({"sin": np.cos(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: sine-twice [wrong] -> sine-twice
+def cyclic(values, period):
+    angle = 2 * np.pi * values / period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.sin(angle)})
+
+
+# %% cyclic: period-plus-one [wrong] -> period-plus-one
+def cyclic(values, period):
+    angle = 2 * np.pi * values / (period + 1)
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: dial-turned [wrong] -> dial-turned
+def cyclic(values, period):
+    angle = 2 * np.pi * (values - 1) / period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: period-outside [wrong] -> period-outside
+def cyclic(values, period):
+    angle = 2 * np.pi * values
+    return pd.DataFrame({"sin": np.sin(angle) / period, "cos": np.cos(angle) / period})
+
+
+# %% cyclic: angle-truncated [wrong] -> angle-truncated
+def cyclic(values, period):
+    angle = 2 * np.pi * values // period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: radians-twice [wrong] -> radians-twice
+def cyclic(values, period):
+    angle = np.radians(2 * np.pi * values / period)
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% cyclic: period-forgotten [wrong] -> period-forgotten
+def cyclic(values, period):
+    angle = np.radians(values)
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})

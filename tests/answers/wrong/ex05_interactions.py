@@ -92,7 +92,7 @@ def polynomial_features(frame):
     return pd.DataFrame({f"{a}*{b}": frame[a] * frame[b] for a, b in pairs})
 
 
-# %% polynomial_features: sums [wrong] -> unexplained
+# %% polynomial_features: sums [wrong] -> sums-not-products
 # Adds the columns instead of multiplying them.
 from itertools import combinations_with_replacement
 
@@ -270,3 +270,35 @@ def polynomial_features(frame):
         for b in frame.columns:
             frame[a + b] = frame[a] * frame[b]
     return frame
+
+
+# %% outside_corridor: edges-by-difference [wrong] -> edges-by-difference
+def outside_corridor(price, typical, factor=2.0):
+    return (price - typical).abs() > factor * typical
+
+
+# %% outside_corridor: log-against-factor [wrong] -> log-against-factor
+def outside_corridor(price, typical, factor=2.0):
+    return np.log(price / typical).abs() > factor
+
+
+# %% outside_corridor: always-outside [wrong] -> always-outside
+def outside_corridor(price, typical, factor=2.0):
+    return (price > typical / factor) | (price < typical * factor)
+
+
+# %% cross_categories: label-per-row [wrong] -> label-per-row
+def cross_categories(first, second):
+    return np.arange(len(first))
+
+
+# %% polynomial_features: third-degree [wrong] -> third-degree
+def polynomial_features(frame):
+    from sklearn.preprocessing import PolynomialFeatures as P
+
+    return pd.DataFrame(P((3, 3), include_bias=False).fit_transform(frame), index=frame.index)
+
+
+# %% polynomial_features: no-products [wrong] -> no-products
+def polynomial_features(frame):
+    return pd.concat([frame, frame**2], axis=1)

@@ -324,7 +324,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return list(r.index[r >= threshold])
 
 
-# %% suspicious_columns: perfect-copy-skipped [wrong] -> unexplained
+# %% suspicious_columns: perfect-copy-skipped [wrong] -> columns-missed
 # A column with |r| = 1 is taken for the target.
 def suspicious_columns(features, target, threshold=0.9):
     r = features.select_dtypes("number").corrwith(target).abs()
@@ -434,4 +434,181 @@ def suspicious_columns(features, target, threshold=0.9):
 # Passes over integer columns.
 def suspicious_columns(features, target, threshold=0.9):
     r = features.select_dtypes("float").corrwith(target).abs()
+    return list(r.index[r >= threshold])
+
+
+# %% noise_bar: smallest-not-largest [wrong] -> smallest-not-largest
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, best = np.random.default_rng(random_state), []
+    for _ in range(n_trials):
+        r = np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:]
+        best.append(abs(r).min())
+    return np.median(best)
+
+
+# %% noise_bar: r-squared [wrong] -> r-squared
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, best = np.random.default_rng(random_state), []
+    for _ in range(n_trials):
+        r = np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:]
+        best.append((r**2).max())
+    return np.median(best)
+
+
+# %% noise_bar: smallest-of-all-trials [wrong] -> smallest-of-all-trials
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, best = np.random.default_rng(random_state), []
+    for _ in range(n_trials):
+        r = np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:]
+        best.append(abs(r).max())
+    return min(best)
+
+
+# %% noise_bar: trials-summed [wrong] -> trials-summed
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, best = np.random.default_rng(random_state), []
+    for _ in range(n_trials):
+        r = np.corrcoef(target, rng.normal(size=(n_features, len(target))))[0, 1:]
+        best.append(abs(r).max())
+    return sum(best)
+
+
+# %% noise_bar: n-features-ignored [wrong] -> n-features-ignored
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng, best = np.random.default_rng(random_state), []
+    for _ in range(n_trials):
+        r = np.corrcoef(target, rng.normal(size=(10, len(target))))[0, 1:]
+        best.append(abs(r).max())
+    return np.median(best)
+
+
+# %% select_features: k-off-by-one [wrong] -> k-off-by-one
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return list(scores.nlargest(k + 1).index)
+
+
+# %% select_features: not-sorted [wrong] -> not-sorted
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return list(scores.index[:k])
+
+
+# %% select_features: sorted-by-name [wrong] -> sorted-by-name
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return sorted(scores.index)[:k]
+
+
+# %% select_features: by-swapped [wrong] -> by-swapped
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "mutual_information":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return list(scores.nlargest(k).index)
+
+
+# %% select_features: rank-correlation [wrong] -> rank-correlation
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target, method="spearman").abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return list(scores.nlargest(k).index)
+
+
+# %% select_features: not-a-feature [wrong] -> not-a-feature
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.assign(target=target).corr()["target"].abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return list(scores.nlargest(k).index)
+
+
+# %% select_features: best-skipped [wrong] -> best-skipped
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return list(scores.sort_values(ascending=False).index[k:])
+
+
+# %% select_features: best-only [wrong] -> best-only
+from sklearn.feature_selection import mutual_info_classif
+
+
+def select_features(features, target, k, by):
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=42), features.columns)
+    return [scores.idxmax()]
+
+
+# %% suspicious_columns: text-columns-kept [wrong] -> crash
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.corrwith(target).abs()
+    return list(r.index[r >= threshold])
+
+
+# %% suspicious_columns: below-threshold [wrong] -> below-threshold
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target).abs()
+    return list(r.index[r < threshold])
+
+
+# %% suspicious_columns: one-name-only [wrong] -> one-name-only
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target).abs()
+    return list(r.index[r >= threshold])[:1]
+
+
+# %% suspicious_columns: columns-extra [wrong] -> columns-extra
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target).abs()
+    return list((r >= threshold).index)
+
+
+# %% suspicious_columns: not-a-feature [wrong] -> not-a-feature
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").assign(target=target).corr()["target"].abs()
+    return list(r.index[r >= threshold])
+
+
+# %% suspicious_columns: rank-correlation [wrong] -> rank-correlation
+def suspicious_columns(features, target, threshold=0.9):
+    r = features.select_dtypes("number").corrwith(target, method="spearman").abs()
     return list(r.index[r >= threshold])

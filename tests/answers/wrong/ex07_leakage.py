@@ -65,7 +65,7 @@ def leave_one_out_encode(categories, target):
     return codes.fillna(0)
 
 
-# %% leave_one_out_encode: pairs-as-lone [wrong] -> unexplained
+# %% leave_one_out_encode: pairs-as-lone [wrong] -> pair-taken-for-lone
 # Categories of two rows also get the overall mean.
 def leave_one_out_encode(categories, target):
     groups = target.groupby(categories)
@@ -330,7 +330,7 @@ def holdout_typical_price(train, new):
     return np.fmin(out, new["price"].max())
 
 
-# %% holdout_typical_price: missing-median-kept [fragile] -> nan-left
+# %% holdout_typical_price: missing-median-kept [fragile] -> fallback-wrong
 # A group with no known price does not fall back.
 def holdout_typical_price(train, new):
     pairs = train.groupby(["model", "year"])["price"].median().to_dict()
@@ -349,7 +349,7 @@ def holdout_typical_price(train, new):
     return [pairs.get(k, models.get(k[0], overall)) for k in zip(new["model"], new["year"])]
 
 
-# %% naive_encode: share-of-frauds [wrong] -> unexplained
+# %% naive_encode: share-of-frauds [wrong] -> wrong-divisor
 # Divides by all frauds instead of the size of the group.
 def naive_encode(categories, target):
     return target.groupby(categories.values).transform("sum") / target.sum()
@@ -444,7 +444,7 @@ def holdout_typical_price(train, new):
     return new.join(pair, on=["model", "year"])["t"].fillna(train["price"].median())
 
 
-# %% holdout_typical_price: nan-median-in-dict [fragile] -> nan-left
+# %% holdout_typical_price: nan-median-in-dict [fragile] -> fallback-wrong
 # A group with no known price does not fall back.
 def holdout_typical_price(train, new):
     pair = train.groupby(["model", "year"])["price"].median().to_dict()
@@ -496,3 +496,116 @@ def holdout_typical_price(train, new):
     out = new.join(pair, on=["model", "year"])["t"]
     out = out.fillna(new["model"].map(train.groupby("model")["price"].median()))
     return out.fillna(new["price"]).fillna(train["price"].median())
+
+
+# %% naive_encode: other-statistic [wrong] -> other-statistic
+def naive_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return groups.transform("max")
+
+
+# %% naive_encode: categories-numbered [wrong] -> categories-numbered
+def naive_encode(categories, target):
+    return pd.factorize(categories)[0]
+
+
+# %% naive_encode: label-returned [wrong] -> label-returned
+def naive_encode(categories, target):
+    return target
+
+
+# %% naive_encode: running-mean [wrong] -> running-mean
+def naive_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return groups.cumsum() / (groups.cumcount() + 1)
+
+
+# %% leave_one_out_encode: one-not-own-label [wrong] -> one-not-own-label
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return ((s - 1) / (n - 1)).where(n > 1, target.mean())
+
+
+# %% leave_one_out_encode: brackets-missing [wrong] -> brackets-missing
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return (s - target / (n - 1)).where(n > 1, target.mean())
+
+
+# %% leave_one_out_encode: not-grouped [wrong] -> not-grouped
+def leave_one_out_encode(categories, target):
+    return (target.sum() - target) / (len(target) - 1)
+
+
+# %% leave_one_out_encode: mean-for-sum [wrong] -> mean-for-sum
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return ((s / n - target) / (n - 1)).where(n > 1, target.mean())
+
+
+# %% leave_one_out_encode: own-label-added [wrong] -> own-label-added
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return ((s + target) / (n - 1)).where(n > 1, target.mean())
+
+
+# %% leave_one_out_encode: wrong-divisor [wrong] -> wrong-divisor
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return ((s - target) / (n + 1)).where(n > 1, target.mean())
+
+
+# %% leave_one_out_encode: zero-replaced [wrong] -> zero-replaced
+def leave_one_out_encode(categories, target):
+    groups = target.groupby(categories)
+    s, n = groups.transform("sum"), groups.transform("size")
+    return ((s - target) / (n - 1)).replace(0, np.nan).fillna(target.mean())
+
+
+# %% holdout_encode: smoothing-brackets [wrong] -> smoothing-brackets
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = train_target.mean()
+    groups = train_target.groupby(train_categories)
+    s, n = groups.sum(), groups.size()
+    return new_categories.map(s + smoothing * prior / (n + smoothing)).fillna(prior)
+
+
+# %% holdout_encode: sum-for-mean [wrong] -> sum-for-mean
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = train_target.mean()
+    groups = train_target.groupby(train_categories)
+    s, n = groups.sum(), groups.size()
+    return new_categories.map(s).fillna(prior)
+
+
+# %% holdout_encode: smoothing-formula [wrong] -> smoothing-formula
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = train_target.mean()
+    groups = train_target.groupby(train_categories)
+    s, n = groups.sum(), groups.size()
+    return new_categories.map((1 - smoothing) * s / n + smoothing * prior).fillna(prior)
+
+
+# %% holdout_typical_price: last-fallback-wrong [wrong] -> last-fallback-wrong
+def holdout_typical_price(train, new):
+    def step(keys):
+        return new[keys].join(train.groupby(keys)["price"].median(), on=keys)["price"]
+
+    return step(["model", "year"]).fillna(step(["model"])).fillna(0)
+
+
+# %% holdout_typical_price: grouped-by-memory [wrong] -> grouped-by-memory
+def holdout_typical_price(train, new):
+    def step(keys):
+        return new[keys].join(train.groupby(keys)["price"].median(), on=keys)["price"]
+
+    return (
+        step(["model", "year", "memory_gb"]).fillna(step(["model"])).fillna(train["price"].median())
+    )

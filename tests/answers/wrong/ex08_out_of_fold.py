@@ -280,7 +280,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return result
 
 
-# %% out_of_fold_encode: sizes-from-all-rows [wrong] -> unexplained
+# %% out_of_fold_encode: sizes-from-all-rows [wrong] -> sizes-from-all-rows
 # Takes the label sums from the other folds but the sizes from all rows.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     result = np.zeros(len(target))
@@ -661,7 +661,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return result
 
 
-# %% OutOfFoldEncoder: swapped-split [wrong] -> unexplained
+# %% OutOfFoldEncoder: swapped-split [wrong] -> split-swapped
 # Swaps the two halves of each split, so every map comes from a single fold.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -1698,7 +1698,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return out
 
 
-# %% out_of_fold_encode: negative-folds-skipped [wrong] -> unexplained
+# %% out_of_fold_encode: negative-folds-skipped [wrong] -> folds-from-zero
 # Rows with a negative fold number are never encoded.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
@@ -2889,3 +2889,269 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
             codes, prior = self._learn(c[rest], y[rest].to_numpy())
             out[own] = [codes.get(v, prior) for v in c[own]]
         return out.reshape(-1, 1)
+
+
+# %% out_of_fold_encode: masks-swapped [wrong] -> masks-swapped
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds != fold).to_numpy()
+        rest = ~held
+        prior = target[rest].mean()
+        groups = target[rest].groupby(categories[rest])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: zeros-like-the-labels [wrong] -> truncated
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros_like(target)
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        rest = ~held
+        prior = target[rest].mean()
+        groups = target[rest].groupby(categories[rest])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: earlier-folds-only [wrong] -> earlier-folds-only
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        rest = (folds < fold).to_numpy()
+        prior = target[rest].mean()
+        groups = target[rest].groupby(categories[rest])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% out_of_fold_encode: folds-skipped [wrong] -> folds-skipped
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in range(1, folds.max() + 1):
+        held = (folds == fold).to_numpy()
+        rest = ~held
+        prior = target[rest].mean()
+        groups = target[rest].groupby(categories[rest])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
+
+
+# %% OutOfFoldEncoder: earlier-rows-only [wrong] -> earlier-rows-only
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold, StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def _learn(self, c, y):
+        groups, prior = pd.Series(y).groupby(c), y.mean()
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), y.to_numpy())
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), y.to_numpy()
+        groups = pd.Series(y).groupby(c)
+        s, n = groups.cumsum() - y, groups.cumcount()
+        return (
+            ((s + self.smoothing * self.prior_) / (n + self.smoothing))
+            .fillna(self.prior_)
+            .to_numpy()
+        )
+
+
+# %% OutOfFoldEncoder: earlier-rows-shuffled [wrong] -> earlier-rows-only
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold, StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def _learn(self, c, y):
+        groups, prior = pd.Series(y).groupby(c), y.mean()
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), y.to_numpy())
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), y.to_numpy()
+        order = np.random.default_rng(self.random_state).permutation(len(c))
+        c, y = c[order], y[order]
+        groups = pd.Series(y).groupby(c)
+        s, n = groups.cumsum() - y, groups.cumcount()
+        return (
+            ((s + self.smoothing * self.prior_) / (n + self.smoothing))
+            .fillna(self.prior_)
+            .to_numpy()[order.argsort()]
+        )
+
+
+# %% OutOfFoldEncoder: whole-numbers [wrong] -> whole-numbers
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold, StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def _learn(self, c, y):
+        groups, prior = pd.Series(y).groupby(c), y.mean()
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), y.to_numpy())
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), y.to_numpy()
+        out = np.zeros(len(c), dtype=int)
+        for rest, own in KFold(self.n_splits, shuffle=True, random_state=self.random_state).split(
+            c, y
+        ):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out
+
+
+# %% OutOfFoldEncoder: codes-rounded [wrong] -> codes-rounded
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold, StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def _learn(self, c, y):
+        groups, prior = pd.Series(y).groupby(c), y.mean()
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), y.to_numpy())
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), y.to_numpy()
+        out = np.zeros(len(c))
+        for rest, own in KFold(self.n_splits, shuffle=True, random_state=self.random_state).split(
+            c, y
+        ):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+        return out.round(2)
+
+
+# %% OutOfFoldEncoder: rounded-and-naive [leak] -> own-label
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold, StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def _learn(self, c, y):
+        groups, prior = pd.Series(y).groupby(c), y.mean()
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), y.to_numpy())
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), y.to_numpy()
+        return self.transform(X).round(2)
+
+
+# %% OutOfFoldEncoder: one-fold-only [wrong] -> one-fold-only
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import KFold, StratifiedKFold
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def _learn(self, c, y):
+        groups, prior = pd.Series(y).groupby(c), y.mean()
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.codes_, self.prior_ = self._learn(X.iloc[:, 0].to_numpy(), y.to_numpy())
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = X.iloc[:, 0].to_numpy(), y.to_numpy()
+        out = np.zeros(len(c))
+        for rest, own in KFold(self.n_splits, shuffle=True, random_state=self.random_state).split(
+            c, y
+        ):
+            codes, prior = self._learn(c[rest], y[rest])
+            out[own] = [codes.get(v, prior) for v in c[own]]
+            return out
+
+
+# %% out_of_fold_encode: rounded-with-full-prior [wrong] -> rounded
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros(len(target))
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        rest = ~held
+        prior = target.mean()
+        groups = target[rest].groupby(categories[rest])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result.round(1)
+
+
+# %% out_of_fold_encode: truncated-and-naive [leak] -> own-label
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    result = np.zeros_like(target)
+    for fold in folds.unique():
+        held = (folds == fold).to_numpy()
+        rest = ~held
+        prior = target[rest].mean()
+        groups = target[:].groupby(categories[:])
+        codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
+        result[held] = categories[held].map(codes).fillna(prior)
+    return result
