@@ -55,5 +55,7 @@ def keyboard(wanted: bool) -> Iterator[Callable[[], str] | None]:
     if not (wanted and sys.stdin.isatty()):
         yield None
         return
+    # `q` works as Ctrl-C does, which the parent process may have left ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with _unbuffered() as typed:
         yield lambda: _SPECIAL_KEY.sub("", typed()).lower().translate(_FROM_UKRAINIAN_LAYOUT)
