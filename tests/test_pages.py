@@ -236,6 +236,39 @@ def test_student_text_stays_text_and_unsolved_work_leaves_placeholders(
     assert "build_features" in page.locator("#picture-rulers .fk-failing").first.inner_text()
 
 
+HIDDEN = """\
+def price_ration(price, typical):
+    return price / typical
+
+def price_gap(price, typical):
+    gap = price - typical
+    raise NotImplementedError
+
+def price_per_gb(board):
+    return board["price"] / board["memory_gb"]
+
+def price_per_gb(board):
+    raise NotImplementedError
+"""
+
+
+@pytest.mark.parametrize("lang", LANGUAGES, ids=str)
+def test_a_hidden_attempt_has_its_line_and_counts_among_the_mistakes(visit, guard, lang):
+    result = marked(Watched({"ex02_ratios": HIDDEN}, guard))
+    page = visit(feedback_page(result, lang))
+    for name, line in {"price_ratio": 1, "price_gap": 6, "price_per_gb": 11}.items():
+        assert f"ex02_ratios.py:{line}" in page.inner_text(f".failure:has(#{name})")
+    assert "price_ration" in page.inner_text(".failure:has(#price_ratio) .message")
+
+    marks = {
+        name: Mark(x.status, x.score, tuple(finding.id for finding in x.findings))
+        for name, x in result.exercises.items()
+    }
+    page = visit(class_page(course, [Row("made up", "made up", marks)], lang))
+    ids = page.locator(".mistake .tag").all_inner_texts()
+    assert ids == ["misspelt", "still-raises", "stub-comes-last"]
+
+
 def test_a_solved_course_has_every_picture(visit, half_done, solved):
     page = visit(feedback_page(half_done[1], EN, list(solved.values())))
     assert tuple(solved) == tuple(PICTURES)
