@@ -1,21 +1,18 @@
 """What the course's notebook calls. It needs no nbgrader, and loads the grader only when used."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from featurekit.courses import language_for, whole_course_for
 from featurekit.submissions.names import PACKAGE
-from featurekit.text import HINT_LEVELS, hints, say
 
 if TYPE_CHECKING:
     from featurekit.platforms.nbgrader.kernel import Kernel
 
 
-def _kernel() -> "Kernel | None":
+def _kernel(from_any_module: bool = False) -> "Kernel | None":
     """None when the caller is being marked: the grader runs these cells too, as a module."""
-    main = vars(sys.modules["__main__"])
-    if sys._getframe(2).f_globals is not main:
+    caller, main = sys._getframe(2).f_globals, vars(sys.modules["__main__"])
+    if caller.get("__package__") == PACKAGE or not (from_any_module or caller is main):
         return None
     from featurekit.platforms.nbgrader.kernel import this_kernel
 
@@ -31,20 +28,22 @@ def prepare() -> None:
 def check(exercise: str, lang: str | None = None, points: int | None = None) -> None:
     """Mark one exercise, and show its points and what to fix. `points` is its weight."""
     if kernel := _kernel():
-        kernel.check(exercise, kernel.course.language(lang), points)
+        kernel.check(exercise, kernel.language(lang), points)
+
+
+def total(lang: str | None = None) -> None:
+    """Mark every exercise as it stands now, and show the total and what is left."""
+    if kernel := _kernel():
+        kernel.total(kernel.language(lang))
 
 
 def show(picture: str, lang: str | None = None) -> None:
     """Draw one of the course's pictures from the functions in this notebook."""
     if kernel := _kernel():
-        kernel.show(picture, kernel.course.language(lang))
+        kernel.show(picture, kernel.language(lang))
 
 
-def hint(exercise: str, level: int = 1, lang: str | None = None) -> None:
-    """Print the hints up to this level: the idea, the tool, the trap."""
-    # The grader runs these cells too, and hides the course from them.
-    if sys._getframe(1).f_globals.get("__package__") == PACKAGE:
-        return
-    language = language_for(whole_course_for(Path.cwd(), trusted=True), Path.cwd(), lang)
-    for name, text in zip(HINT_LEVELS[:level], hints(exercise, language)):
-        print(f"{say(f'hint.{name}', language)}: {text}\n")
+def hint(exercise: str, level: int | None = None, lang: str | None = None) -> None:
+    """Show one hint more than last time, or those up to `level`: the idea, the tool, the trap."""
+    if kernel := _kernel(from_any_module=True):
+        kernel.hint(exercise, level, kernel.language(lang))

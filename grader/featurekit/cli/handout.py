@@ -10,33 +10,46 @@ from featurekit.reports.saving import save
 from featurekit.workers.limits import Limits
 
 
-def _say_what_is_pinned() -> None:
+def _libraries() -> str:
     from featurekit.platforms.handout import PYTHON
     from featurekit.submissions.pins import installed
 
     libraries = ", ".join(f"{name} {version}" for name, version in installed().items())
-    click.echo(f"It asks for what you run: Python {PYTHON}, {libraries}.")
+    return f"Python {PYTHON}, {libraries}"
+
+
+def _say_what_is_pinned() -> None:
+    click.echo(f"It asks for what you run: {_libraries()}.")
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--notebook", is_flag=True, help="Write just one .ipynb instead, for Colab or any Jupyter."
+)
 @course_option
 @lang_option
-def handout(folder: Path, course_folder: Path | None, lang: str | None) -> None:
+def handout(folder: Path, notebook: bool, course_folder: Path | None, lang: str | None) -> None:
     """Write the students' repository: stubs, a guide, the kit and CI files.
 
     If DIR holds a different file under one of the handout's names, nothing is written.
     """
     from featurekit.platforms.handout import InTheWay, handout_files, write_new
+    from featurekit.platforms.handout_notebook import notebook_files
 
     course = course_for(Path.cwd(), course_folder)
     language = language_for(course, folder, lang)
+    files = (notebook_files if notebook else handout_files)(course, language)
     try:
-        write_new(folder, handout_files(course, language))
+        write_new(folder, files)
     except InTheWay as error:
         raise click.UsageError(str(error)) from error
-    click.echo(f"Wrote the handout ({language}) to {folder}")
-    _say_what_is_pinned()
+    if notebook:
+        click.echo(f"Wrote the notebook ({language}) to {folder / next(iter(files))}")
+        click.echo(f"Students keep their kernel's libraries. Here `grade` uses {_libraries()}.")
+    else:
+        click.echo(f"Wrote the handout ({language}) to {folder}")
+        _say_what_is_pinned()
 
 
 @click.command()

@@ -56,17 +56,26 @@ def settings_file(course: Course, lang: Lang) -> bytes:
     return f'lang = "{lang}"\n{own}{course.assignment.as_toml()}'.encode()
 
 
-def kit_files(course: Course) -> dict[str, bytes]:
-    """The kit, the course, and the requirements that install them with the libraries here."""
+def public_packages(course: Course) -> dict[str, str]:
+    """Of the course's packages, those that an index has, with the names to install them by."""
     owners = packages_distributions() if course.manifest.packages and not course.is_default else {}
-    public = {
+    return {
         x: y[0]
         for x in course.manifest.packages
         if (y := owners.get(x, ["featurekit"])) != ["featurekit"]
     }
+
+
+def course_wheel(course: Course) -> tuple[str, bytes]:
+    public = public_packages(course)
     own = [folder for folder in course.packages if folder.name not in public]
-    name, wheel = kit_wheel([*own, *[course.folder] * course.is_default], course.is_default)
-    libraries = installed() | {each: version(each) for each in public.values()}
+    return kit_wheel([*own, *[course.folder] * course.is_default], course.is_default)
+
+
+def kit_files(course: Course) -> dict[str, bytes]:
+    """The kit, the course, and the requirements that install them with the libraries here."""
+    name, wheel = course_wheel(course)
+    libraries = installed() | {each: version(each) for each in public_packages(course).values()}
     # No index has a local build such as 2.1.0+mkl, only its release.
     pins = {library: number.partition("+")[0] for library, number in libraries.items()}
     requirements = render("requirements.txt", wheel=f"./kit/{name}", pins=pins)

@@ -9,6 +9,7 @@ from featurekit.engine.results import Failure, Note
 from featurekit.settings import COURSE_FILE, SETTINGS_FILE
 from featurekit.submissions.archives import with_zips_opened
 from featurekit.submissions.entries import OTHER_ARCHIVES
+from featurekit.submissions.exports import in_cells
 from featurekit.submissions.files import (
     MEGABYTE,
     File,
@@ -18,6 +19,7 @@ from featurekit.submissions.files import (
     is_clutter,
 )
 from featurekit.submissions.names import PACKAGE, exercise_file_of, is_notebook, is_python, is_test
+from featurekit.submissions.packed_kit import without_packed_kit
 from featurekit.submissions.sources import MAX_NOTEBOOK, MAX_SOURCE, read_source
 from featurekit.submissions.submission import (
     Layout,
@@ -99,7 +101,7 @@ class _Search:
         if self._code_left < 0 or self._bytes_left < 0:
             raise Refused("too-long", file.path)
         self._bytes_left -= min(file.size, MAX_NOTEBOOK)
-        source = read_source(file, self.shown(file.path))
+        source = in_cells(read_source(without_packed_kit(file), self.shown(file.path)))
         self._code_left -= len(source.text)
         return source
 

@@ -42,12 +42,13 @@ def handed_cells(course: Course, handin: Handin) -> list[list[NotebookCell]]:
     """File by file, with the code that was marked last."""
     sources = list(dict.fromkeys(handin.work.modules.values()))
     files = {str(file.path): file for file in with_zips_opened(handin.files, [])}
-    marked = [source.path for source in sources if source.is_notebook]
+    # A script that was exported from a notebook has cells too, but is no .ipynb.
+    marked = [x.path for x in sources if x.is_notebook and is_notebook(files[x.path])]
     # Beside .py files, a notebook may hold just the answers in words.
     unmarked = [path for path, file in files.items() if is_notebook(file) and path not in marked]
     named = notebook_file(course)
     beside = [named] if named in unmarked else [] if marked else unmarked[:1]
     return [
         *(_notebook_cells(files[path]) for path in [*beside, *marked]),
-        *(list(_file_cells(course, source)) for source in sources if not source.is_notebook),
+        *(list(_file_cells(course, source)) for source in sources if source.path not in marked),
     ]

@@ -8,7 +8,8 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -17,18 +18,26 @@ from typing import Any
 
 import joblib
 
-from featurekit.courses import Course, whole_course_for
+from featurekit.courses import Course, language_for, whole_course_for
+from featurekit.engine.results import ExerciseResult, Note, Result, Status
 from featurekit.grading.marking import mark_work
+from featurekit.platforms.cell_error import CellError
 from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
 from featurekit.platforms.nbgrader.namespace import Namespace
-from featurekit.platforms.nbgrader.verdict import verdict_data, verdict_text
-from featurekit.settings import Assignment
+from featurekit.platforms.nbgrader.verdict import (
+    hint_lines,
+    message_data,
+    total_lines,
+    verdict_data,
+    verdict_text,
+)
+from featurekit.settings import Assignment, BadSettings, near, settings_for
 from featurekit.submissions.finding import find_work_at
 from featurekit.submissions.names import PACKAGE
-from featurekit.submissions.notebooks import read_cells
+from featurekit.submissions.notebooks import NotebookCell, read_cells
 from featurekit.submissions.submission import Submission
-from featurekit.text import Lang
+from featurekit.text import Lang, say
 from featurekit.workers.guard import Guard, Locate, Run
 from featurekit.workers.limits import Limits
 from featurekit.workers.loading import Loader
@@ -75,12 +84,30 @@ class _Output:
         return self.data
 
 
+def _cells_in(notebook: Path) -> list[NotebookCell]:
+    try:
+        return read_cells(notebook.read_text("utf-8-sig"))
+    except (OSError, ValueError):
+        return []
+
+
 @cache
 def _sources_in(notebook: Path) -> frozenset[str]:
-    try:
-        return frozenset(x.source.strip() for x in read_cells(notebook.read_text("utf-8-sig")))
-    except (OSError, ValueError):
-        return frozenset()
+    return frozenset(cell.source.strip() for cell in _cells_in(notebook))
+
+
+def _telling_line(source: str) -> str:
+    lines = (x.strip() for x in source.split("\n") if not x.startswith("import featurekit"))
+    return next(filter(None, lines), "").replace("`", "")[:60]
+
+
+def _one_of(known: Collection[str], given: object, kind: str, lang: Lang) -> str:
+    """A function stands for its name: quotes are easily forgotten."""
+    if (name := str(getattr(given, "__name__", given))) in known:
+        return name
+    names = near(name, known).removeprefix("Try: ")
+    offer = names and say("notebook.try", lang, names=names)
+    raise CellError(f"{say(f'notebook.no-{kind}', lang, name=repr(name))} {offer}".strip())
 
 
 class Kernel:
@@ -92,12 +119,26 @@ class Kernel:
         self._step = os.environ.get("NBGRADER_EXECUTION") if self._shell else None
         self._live = Namespace(self._names, self._shell)
         self._saved: dict[Path, tuple[Code, Submission]] = {}
+        self._folder = self._home = Path(self._shell.starting_dir if self._shell else ".")
+        self._chosen: Path | None = None
+        self._lang: str | None = None
+        self._checked: dict[str, tuple[object, Status]] = {}
+        self._hints_shown = Counter[str]()
+
+    def use(self, home: Path, course: Path) -> None:
+        """For a notebook that brings its own settings and course, whatever lies around it."""
+        self._home, self._chosen = home, course
 
     @cached_property
     def course(self) -> Course:
-        return whole_course_for(
-            Path(self._shell.starting_dir if self._shell else "."), trusted=True
-        )
+        return whole_course_for(self._home, self._chosen, trusted=True)
+
+    def language(self, code: str | None) -> Lang:
+        """By default that of the last check, since a notebook may come without its settings."""
+        try:
+            return language_for(self.course, self._home, code or self._lang)
+        except BadSettings as error:
+            raise CellError(str(error)) from error
 
     @cached_property
     def _guard(self) -> _CellGuard:
@@ -116,7 +157,7 @@ class Kernel:
     def _running_file(self) -> Path | None:
         """A kernel is not told its notebook, but that file holds every cell that has run so far."""
         ran = {cell.strip() for cell in self._shell.history_manager.input_hist_raw} - {""}
-        notebooks = Path(self._shell.starting_dir).glob("*.ipynb")
+        notebooks = self._folder.glob("*.ipynb")
         likeliest_first = sorted(
             notebooks, key=lambda path: (path.name != notebook_file(self.course), path)
         )
@@ -142,18 +183,25 @@ class Kernel:
             assert self.course.exercises
             self._code()
 
-    def check(self, name: str, lang: Lang, points: int | None = None) -> None:
+    def _copied_cells(self) -> list[Note]:
+        """nbgrader's Validate stops at one before any cell runs, so this is the time to say it."""
+        cells = [] if self._step else _cells_in(self._folder / notebook_file(self.course))
+        counts = Counter(cell.names[0] for cell in cells if cell.names)
+        originals = {x.names[0]: x for x in reversed(cells) if x.names and counts[x.names[0]] > 1}
+        return [Note("cell-copied", {"cell": _telling_line(x.source)}) for x in originals.values()]
+
+    def _mark(self, course: Course, name: str) -> ExerciseResult:
+        code, work = self._code()
+        with self._guard.within_cell_timeout() if self._step else nullcontext():
+            return mark_work(course, course.exercises[name], LocalStudent(code, self._guard), work)
+
+    def check(self, exercise: str, lang: Lang, points: int | None = None) -> None:
         with self._marking():
-            if name not in self.course.exercises:
-                raise ValueError(
-                    f"no exercise {name!r}; there are {', '.join(self.course.exercises)}"
-                )
+            name = _one_of(self.course.exercises, exercise, "exercise", lang)
             course = self.course.assigned(Assignment(points=((name, points),) if points else ()))
-            code, work = self._code()
-            with self._guard.within_cell_timeout() if self._step else nullcontext():
-                result = mark_work(
-                    course, course.exercises[name], LocalStudent(code, self._guard), work
-                )
+            result = self._mark(course, name)
+        self._checked[name], self._lang = (self._names.get(name), result.status), str(lang)
+        result = replace(result, notes=[*result.notes, *self._copied_cells()])
         if not self._shell:
             print(verdict_text(result, lang))
             return
@@ -163,15 +211,42 @@ class Kernel:
             # Of a cell's output, `validate` repeats only this stream.
             print(verdict_text(result, lang), file=sys.stderr)
 
-    def show(self, name: str, lang: Lang) -> None:
+    def _display(self, lines: list[str]) -> None:
+        data = message_data(lines)
+        self._shell.display_pub.publish(data) if self._shell else print(data["text/plain"])
+
+    def total(self, lang: Lang) -> None:
+        # nbgrader adds up the test cells itself.
+        if self._step:
+            return
+        with self._marking():
+            course = self.course.assigned(settings_for(self._home).assignment)
+            # Afresh: any cell since a check may have changed something that its function uses.
+            marks = {name: self._mark(course, name) for name in course.exercises}
+        notes = [
+            Note("passed-before", {"name": name})
+            for name, (function, status) in self._checked.items()
+            if name in marks
+            and status == "passed" != marks[name].status
+            and function is self._names.get(name)
+        ]
+        self._display(total_lines(Result("", marks, notes=notes + self._copied_cells()), lang))
+
+    def hint(self, exercise: str, level: int | None, lang: Lang) -> None:
+        name = _one_of(self.course.exercises, exercise, "exercise", lang)
+        self._hints_shown[name] = self._hints_shown[name] + 1 if level is None else level
+        self._display(hint_lines(name, self._hints_shown[name], lang))
+
+    def show(self, picture: str, lang: Lang) -> None:
         # Pictures earn nothing, and would be most of the time that nbgrader spends on a student.
         if self._step or not self._shell:
             return
         with self._marking():
             from featurekit.pictures import draw_picture
 
-            picture = draw_picture(self.course, name, LocalStudent(self._live, self._guard), lang)
-        self._shell.display_pub.publish({"text/html": picture._repr_html_(), "text/plain": name})
+            name = _one_of(self.course.pictures, picture, "picture", lang)
+            drawn = draw_picture(self.course, name, LocalStudent(self._live, self._guard), lang)
+        self._shell.display_pub.publish({"text/html": drawn._repr_html_(), "text/plain": name})
 
 
 @cache

@@ -1,11 +1,10 @@
-"""The source notebook, made from the same declarations and catalogue as the stubs."""
+"""The course as a notebook, made from the same declarations and catalogue as the stubs."""
 
 import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-
-from nbformat import NotebookNode, v4
+from typing import Any
 
 from featurekit.courses import Course
 from featurekit.engine.exercise import Exercise
@@ -18,22 +17,34 @@ QUESTION_POINTS = 2
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
+Cell = dict[str, Any]
+
+
+def plain_cell(kind: str, name: str, source: str, **metadata: object) -> Cell:
+    """Without nbformat, which comes only with nbgrader."""
+    not_run: Cell = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return {"cell_type": kind, "id": name, "metadata": metadata, "source": source, **not_run}
+
+
 def _cell(
     kind: str, name: str, source: str, *, solution: bool = False, points: int | None = None
-) -> NotebookNode:
+) -> Cell:
     roles = {"grade": points is not None, "solution": solution, "locked": not solution}
     marks = {} if points is None else {"points": points}
     metadata = {"grade_id": name, "schema_version": 3, "task": False, **roles, **marks}
-    make = v4.new_code_cell if kind == "code" else v4.new_markdown_cell
-    cell: NotebookNode = make(source, id=name, metadata={"nbgrader": metadata})
-    return cell
+    return plain_cell(kind, name, source, nbgrader=metadata)
+
+
+def notebook_of(cells: list[Cell]) -> dict[str, Any]:
+    return {"cells": cells, "metadata": {"kernelspec": _KERNEL}, "nbformat": 4, "nbformat_minor": 5}
 
 
 @dataclass(frozen=True)
 class Lesson:
     course: Course
     lang: Lang
-    answers: ModelAnswers
+    answers: ModelAnswers | None
+    """None gives the students' own copy, for use without nbgrader."""
     begin: str = "BEGIN SOLUTION"
     end: str = "END SOLUTION"
 
@@ -45,6 +56,8 @@ class Lesson:
         names = iter(methods or [exercise.name])
 
         def region(found: re.Match[str]) -> str:
+            if self.answers is None:
+                return found[0]
             body = self.answers.bodies.get(next(names), STUB_BODY)
             return textwrap.indent(f"### {self.begin}\n{body}\n### {self.end}", found[1])
 
@@ -56,23 +69,27 @@ class Lesson:
         is_whole = self.course.layout[file] == self.course.whole.layout[file]
         return self.course.manifest.notebook.questions.get(file, []) if is_whole else []
 
-    def _opening(self) -> Iterator[NotebookNode]:
+    def _opening(self) -> Iterator[Cell]:
         course, plan = self.course, self.course.manifest.notebook
         questions = sum(len(self._questions(file)) for file in course.files)
         counts = {"questions": questions, "points": QUESTION_POINTS}
         title = self._say("course.title")
         intro = self._say("notebook.intro", title=title, total=course.points, **counts)
         yield _cell("markdown", "intro", intro)
+        advice = [self._say("notebook.hints", name=next(iter(course.exercises)))]
+        advice += [self._say("notebook.no-copies")] if self.answers else []
+        yield _cell("markdown", "advice", "\n\n".join(advice))
         rules = say_if_any("notebook.rules", self.lang) or self._say("rules.common")
         yield _cell("markdown", "rules", f"### {self._say('stub.rules')}\n\n{rules}")
-        yield _cell("code", "prepare", PREPARE)
+        if self.answers:
+            yield _cell("code", "prepare", PREPARE)
         if columns := say_if_any("rules.columns", self.lang):
             yield _cell("markdown", "columns", f"### {self._say('notebook.columns')}\n\n{columns}")
         # Not locked: students add imports here, and nbgrader would take those out again.
         imports = imports_for(course, list(course.exercises.values()))
-        yield v4.new_code_cell(f"{imports}\n{plan.setup}".strip(), id="imports")
+        yield plain_cell("code", "imports", f"{imports}\n{plan.setup}".strip())
 
-    def _section(self, number: int, file: str) -> Iterator[NotebookNode]:
+    def _section(self, number: int, file: str) -> Iterator[Cell]:
         course, plan = self.course, self.course.manifest.notebook
         intros = (
             say_if_any(x, self.lang) for x in (f"notebook.section.{file}", f"file.{file}.intro")
@@ -94,7 +111,8 @@ class Lesson:
             asked = f"### {heading}\n\n{self._say(f'notebook.question.{question}')}"
             yield _cell("markdown", f"question-{question}", asked)
             # With no markers in it, nbgrader replaces the whole of this cell.
-            answer = self.answers.explanations.get(question, self._say("notebook.your-answer"))
+            explanations = self.answers.explanations if self.answers else {}
+            answer = explanations.get(question, self._say("notebook.your-answer"))
             yield _cell(
                 "markdown",
                 f"explain-{question}",
@@ -103,10 +121,14 @@ class Lesson:
                 points=QUESTION_POINTS,
             )
 
-    def notebook(self) -> NotebookNode:
+    def cells(self) -> list[Cell]:
         cells = list(self._opening())
         for number, file in enumerate(self.course.files, 1):
             cells += self._section(number, file)
-        cells.append(_cell("markdown", "closing", self._say("notebook.closing")))
-        notebook: NotebookNode = v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
-        return notebook
+        closing = self._say("notebook.closing" if self.answers else "notebook.closing-one-file")
+        total = f'import featurekit.notebook\n\nfeaturekit.notebook.total(lang="{self.lang}")'
+        cells += [_cell("markdown", "closing", closing), _cell("code", "total", total)]
+        return cells if self.answers else [cell | {"metadata": {}} for cell in cells]
+
+    def notebook(self) -> dict[str, Any]:
+        return notebook_of(self.cells())

@@ -77,13 +77,13 @@ def add_assignment(
     )
     source = folder_of(app, "source", course.manifest.name) / notebook_file(course)
     is_new = not source.exists()
-    yield _add(source, nbformat.writes(lesson.notebook()) + "\n")
+    yield _add(source, nbformat.writes(nbformat.from_dict(lesson.notebook())) + "\n")
     if not course.is_default:
         # nbgrader hands out what lies beside the notebook, and puts it back before marking.
         beside = {SETTINGS_FILE: settings_file(course, lang), **course.given_files}
         for name, content in (beside | course_files(course)).items():
             yield _add(source.parent / name, content)
-    elif is_new and course.assignment:
+    elif is_new:
         yield _add(source.parent / SETTINGS_FILE, settings_file(course, lang))
     if is_new:
         yield f"Model answers: {solutions or 'none, since no solutions/ folder is at hand'}"

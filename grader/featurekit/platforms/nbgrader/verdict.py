@@ -1,4 +1,4 @@
-"""What a test cell shows: the points for nbgrader, and the findings for the student."""
+"""What a cell shows: the points for nbgrader; the findings, hints and total for the student."""
 
 import re
 import textwrap
@@ -8,9 +8,10 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup, escape
 
-from featurekit.engine.results import ExerciseResult
+from featurekit.engine.results import ExerciseResult, Result
+from featurekit.reports.recap import recap_lines
 from featurekit.reports.terminal import evidence_blocks, heading_of, headline
-from featurekit.text import Lang, say
+from featurekit.text import HINT_LEVELS, Lang, hints, say
 
 # `nbgrader validate` cuts off longer lines.
 _VALIDATE_WIDTH = 83
@@ -41,3 +42,34 @@ def verdict_text(result: ExerciseResult, lang: Lang) -> str:
         message = textwrap.fill(finding.say(lang), _VALIDATE_WIDTH)
         blocks += [message, *evidence_blocks(finding.evidence, lang)]
     return "\n\n".join(blocks)
+
+
+def hint_lines(name: str, level: int, lang: Lang) -> list[str]:
+    """The earlier hints too: running a cell again wipes what it showed."""
+    every = [f"{say(f'hint.{x}', lang)}: {text}" for x, text in zip(HINT_LEVELS, hints(name, lang))]
+    more = [say("notebook.more-hints", lang, name=name)] if level < len(every) else []
+    return [say("notebook.hints-for", lang, name=name), *every[:level], *more]
+
+
+def total_lines(result: Result, lang: Lang) -> list[str]:
+    left = [x for x in result.exercises.values() if x.status != "passed"]
+    # Work that is there but does not count, such as a left-over `raise`, is to be fixed.
+    untouched = [x for x in left if [finding.id for finding in x.findings] == ["todo"]]
+    not_run = [x for x in left if [finding.id for finding in x.findings] == ["cell-not-run"]]
+    to_fix = [x for x in left if x not in untouched + not_run]
+    lines = [say("summary.score", lang, score=result.score, max_score=result.max_score)]
+    for key, group in {"to-fix": to_fix, "not-run": not_run, "untouched": untouched}.items():
+        if names := ", ".join(f"`{x.name}` ({x.score}/{x.max_score})" for x in group):
+            lines.append(say(f"notebook.{key}", lang, names=names))
+    lines += [say("summary.note", lang, text=note.say(lang)) for note in result.notes]
+    return lines if left else [*lines, say("summary.all-passed", lang), *recap_lines(result, lang)]
+
+
+def message_data(lines: list[str]) -> dict[str, str]:
+    """The first line is a heading. Backticks mark code."""
+    heading, *rest = map(_with_code, lines)
+    body = "".join(f'<div style="margin-top: 0.5em">{line}</div>' for line in rest)
+    return {
+        "text/plain": "\n\n".join(lines).replace("`", ""),
+        "text/html": f'<div class="tex2jax_ignore mathjax_ignore"><b>{heading}</b>{body}</div>',
+    }
