@@ -27,7 +27,7 @@ SHOWN = [
 def test_failures_read_as_they_should(lang, guard):
     by_name = {str(answer): answer for answer in answers("wrong")}
     texts = [failure_text(mark(by_name[name], guard), lang) for name in SHOWN]
-    text = f"\n\n{'=' * 88}\n".join(texts) + "\n"
+    text = f"\n\n{'=' * 80}\n".join(texts) + "\n"
     golden = ROOT / "tests" / "golden" / f"failures.{lang}.txt"
     if os.environ.get("UPDATE_GOLDEN"):
         golden.write_text(text, encoding="utf-8")

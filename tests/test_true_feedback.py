@@ -1,5 +1,6 @@
 """What the grader says agrees with what happened, and fits a terminal."""
 
+import ast
 import json
 import textwrap
 from dataclasses import replace
@@ -7,15 +8,16 @@ from itertools import permutations
 
 import pytest
 
-from answer_bank import EN, LANGUAGES, ROOT, Answer, course, mark, notebook_of
+from answer_bank import EN, LANGUAGES, ROOT, Answer, answers, course, mark, notebook_of
 from featurekit.courses import course_for
-from featurekit.engine.results import Result
+from featurekit.engine.evidence import grid
+from featurekit.engine.results import Evidence, Place, Result
 from featurekit.grading.marking import mark_work
 from featurekit.reports.class_summary import commonest_mistakes
 from featurekit.reports.gradebook import Row
 from featurekit.reports.junit import junit_xml
 from featurekit.reports.result_json import from_document, to_json
-from featurekit.reports.terminal import summary_lines
+from featurekit.reports.terminal import evidence_blocks, failure_text, summary_lines
 from featurekit.submissions.finding import find_work_at
 from featurekit.submissions.submission import Source
 from featurekit.workers.loading import Loader
@@ -197,3 +199,40 @@ def test_the_right_result_truncated_is_no_leak(guard):
 def test_repeated_labels_are_told_from_misaligned_ones(body, told, guard):
     (finding,) = marked("price_gap", GAP.replace("price - typical", body), guard).findings
     assert (finding.kind, finding.params["more"]) == ("robustness", told)
+
+
+def widest(text):
+    return max(map(len, text.splitlines()))
+
+
+def test_failures_fit_80_columns(guard):
+    # For each exercise: the first answer that is wrong, and the first that is only fragile.
+    sample = {(x.exercise, x.rule == "fragile"): x for x in reversed(answers("wrong"))}
+    results = {str(answer): mark(answer, guard) for answer in sample.values()}
+    for lang in LANGUAGES:
+        assert [name for name, x in results.items() if widest(failure_text(x, lang)) > 80] == []
+
+
+def test_wide_evidence_is_folded_and_loses_nothing():
+    code = f"first, second = {[f'a, b) {n} #' for n in range(30)]}, dict(a=1, b=2)  # it's, here"
+    cells = [f"value{n:03}" for n in range(20)]
+    columns = [("given" if n < 9 else "yours", f"c{n}", [x, "0"]) for n, x in enumerate(cells)]
+    error = Evidence(traceback=[Place("a.py", 1, code=code)], error="x" * 300, printed=code)
+    table = Evidence(code, [grid(columns, [0]), grid([("yours", "", ["y" * 200])])])
+    for lang in LANGUAGES:
+        call, *tables = blocks = evidence_blocks(table, lang)
+        assert widest("\n".join(blocks + evidence_blocks(error, lang))) <= 80
+        assert ast.dump(ast.parse(textwrap.dedent(call))) == ast.dump(ast.parse(code))
+        assert all(x in tables[0] for x in cells) and "y" * 200 in "".join(tables[1].split())
+
+
+def test_evidence_keeps_only_the_columns_that_tell(guard):
+    names = ["year", "month", "day", "weekday", "hour", "is_weekend"]
+    zeros = f"def date_parts(x):\n    return x.to_frame().assign(**dict.fromkeys({names}, 0))"
+    (table,) = marked("date_parts", zeros, guard, "ex04_time").findings[0].evidence.grids
+    assert [x.name for x in table.columns] == ["published", "year", "year", "month", "month"]
+
+    (floats_only,) = [x for x in answers("wrong") if str(x) == "suspicious_columns-floats-only"]
+    given, result = mark(floats_only, guard).findings[0].evidence.grids
+    told = " ".join(column.cells[0] for column in result.columns)
+    assert len(given.columns) < 5 and all(x.name in f"{told} target" for x in given.columns)

@@ -3,6 +3,7 @@
 A name is given only when it accounts for every failed attempt: a false name is worse than none.
 """
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from featurekit.engine.cases import Case, has_rows
-from featurekit.engine.evidence import evidence_of
+from featurekit.engine.evidence import cell, evidence_of, index_evidence
 from featurekit.engine.exercise import Definition, Exercise
 from featurekit.engine.marks import Cost, Fault
 from featurekit.engine.remedies import Remedy, plainer_inputs, spelled_out_defaults
@@ -30,6 +31,7 @@ _UNNAMED: dict[Trait, str] = {
 }
 _SAY_WHAT_THE_INDEX_DID = ("lost-index", "reordered-index", "grouped-index")
 REMEDIES_TRIED = 3
+NARROW_COLUMNS, COLUMNS_TRIED, QUICK_SECONDS = 4, 20, 0.2
 
 
 @dataclass(frozen=True)
@@ -188,6 +190,33 @@ def _without_unread_columns(trial: Trial, attempt: Attempt) -> Attempt:
     )
 
 
+def _without_idle_columns(trial: Trial, attempt: Attempt) -> Attempt:
+    """Drop from a wide table each column that moves neither the result nor the expected one."""
+    exercise = trial.exercise
+
+    def compared(got: Any, case: Case) -> object:
+        # The definition may need the column.
+        with contextlib.suppress(Exception):
+            shown, _ = exercise.shape.show(got, exercise.expected(case))
+            return exercise.valid(case) and [(*head, [*map(cell, x)]) for *head, x in shown]
+        return None
+
+    if exercise.reads or attempt.got is None or attempt.outcome.seconds > QUICK_SECONDS:
+        return attempt
+    same = compared(attempt.got, attempt.case)
+    for name, table in attempt.case.arguments.items():
+        is_wide = isinstance(table, pd.DataFrame) and table.shape[1] > NARROW_COLUMNS
+        for column in (
+            table.columns[:COLUMNS_TRIED] if is_wide and same and not trial.halted else ()
+        ):
+            narrow = attempt.case.but(**{name: attempt.case[name].drop(columns=column)})
+            if narrow[name].shape[1] and compared(attempt.got, narrow) == same:
+                attempt = trial.retry(
+                    attempt, narrow, lambda x: not x.right and compared(x.got, x.case) == same
+                )
+    return attempt
+
+
 def _repeats_labels(case: Case) -> bool:
     return any(has_rows(x) and not x.index.is_unique for x in case.arguments.values())
 
@@ -209,7 +238,7 @@ def fault_among(
         return not attempt.right and diagnosis.explains(attempt) and typical
 
     smallest = next(filter(shows, sorted(failed, key=lambda each: each.case.rows)), failed[0])
-    smallest = trial.shrink(smallest, shows)
+    smallest = _without_idle_columns(trial, trial.shrink(smallest, shows))
     status: Status = "wrong"
     if smallest.failure:
         smallest = _without_unread_columns(trial, smallest)
@@ -219,5 +248,6 @@ def fault_among(
     if trait == "index" and status != "timeout" and diagnosis.id not in _SAY_WHAT_THE_INDEX_DID:
         repeats = all(_repeats_labels(each.case) for each in failed)
         params = params | {"more": "index.repeated" if repeats else "index.shuffled"}
-    finding = Finding(diagnosis.id, kind, params, evidence_of(trial.exercise, smallest))
+    proof = index_evidence if diagnosis.id == "lost-index" else evidence_of
+    finding = Finding(diagnosis.id, kind, params, proof(trial.exercise, smallest))
     return [Fault(finding, cost, status)]

@@ -1,6 +1,8 @@
 """The table, the call and the pasteable input that go with a finding."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from featurekit.engine.trial import Attempt
 
 MAX_ROWS = 12
 MAX_SNIPPET_ROWS = 40
+WRONG_ROWS_SHOWN, COLUMNS_COMPARED = 4, 2
 
 
 def cell(value: Any) -> str:
@@ -120,6 +123,54 @@ def snippet(exercise: Exercise, case: Case) -> str:
     return "\n".join([*lines, call_text(exercise, case)])
 
 
+def _telling_columns(shown: Shown, wrong: list[int]) -> tuple[Shown, list[int]]:
+    """Of a result with many columns, the first that differ, each beside the expected one."""
+    yours, expected = (
+        {name: values for role, name, values in shown if role == each}
+        for each in ("yours", "expected")
+    )
+    if len(yours) < 2 or yours.keys() != expected.keys():
+        return shown, wrong
+    differing = {
+        name: {
+            at
+            for at in wrong
+            if [*map(cell, mine[at : at + 1])] != [*map(cell, expected[name][at : at + 1])]
+        }
+        for name, mine in yours.items()
+    }
+    if not (names := [name for name, rows in differing.items() if rows][:COLUMNS_COMPARED]):
+        return shown, wrong
+    kept = [column for column in shown if column[0] not in ("yours", "expected")]
+    # The columns that agree, up to the first that does not, say which row this is.
+    keys = [*takewhile(lambda name: name != names[0], yours)] if not kept else []
+    kept += [("given", name, expected[name]) for name in keys[:COLUMNS_COMPARED]]
+    for name in names:
+        kept += [("yours", name, yours[name]), ("expected", name, expected[name])]
+    return kept, [at for at in wrong if any(at in differing[name] for name in names)]
+
+
+def _telling_rows(shown: Shown, wrong: list[int], title: str = "") -> Grid:
+    """A table too long to show cannot be worked by hand, so its right rows add nothing."""
+    rows, kept = max(len(values) for _, _, values in shown), wrong[:WRONG_ROWS_SHOWN]
+    if rows <= MAX_ROWS or not kept:
+        return grid(shown, wrong, title)
+    cut: Shown = [(role, name, [x[at] for at in kept if at < len(x)]) for role, name, x in shown]
+    return replace(grid(cut, range(len(kept)), title), omitted_rows=rows - len(kept))
+
+
+def index_evidence(exercise: Exercise, attempt: Attempt) -> Evidence:
+    """For right values under a new index: that index, beside the input's."""
+    evidence, value = evidence_of(exercise, attempt), attempt.outcome.value
+    about = exercise.shape.about(attempt.case)
+    if not about or not value or len(value.index) != 1:
+        return evidence
+    yours, expected = value.index[0].labels, attempt.case[about].index.tolist()
+    wrong = [at for at, pair in enumerate(zip(yours, expected)) if pair[0] != pair[1]]
+    shown: Shown = [("yours", "index", yours), ("expected", "index", expected)]
+    return replace(evidence, grids=[_telling_rows(shown, wrong)])
+
+
 def evidence_of(exercise: Exercise, attempt: Attempt) -> Evidence:
     case, failure = attempt.case, attempt.failure
     if failure:
@@ -129,19 +180,20 @@ def evidence_of(exercise: Exercise, attempt: Attempt) -> Evidence:
             snippet=snippet(exercise, case),
             printed=attempt.outcome.printed,
         )
-    shown, wrong = exercise.shape.show(attempt.got, exercise.expected(case))
+    shown, wrong = _telling_columns(*exercise.shape.show(attempt.got, exercise.expected(case)))
     about = exercise.shape.about(case)
     blocks = case.present(exercise.blocks)
     grids = []
-    for block in blocks:
+    for block in sorted(blocks, key=lambda block: about in block):
         columns = given(case, block, exercise.reads)
         title = ", ".join(block) if len(blocks) > 1 else ""
         if about in block:
-            grids.append(grid(columns + shown, wrong, title))
+            grids.append(_telling_rows(columns + shown, wrong, title))
             shown = []
-        elif len(case[block[0]]) <= MAX_SNIPPET_ROWS:
+        elif len(case[block[0]]) <= MAX_ROWS:
+            # A part of an input, with no result beside it, would prove nothing.
             grids.append(grid(columns, title=title))
     if shown:
-        grids.append(grid(shown, wrong))
+        grids.append(_telling_rows(shown, wrong))
     code, printed = snippet(exercise, case), attempt.outcome.printed
     return Evidence(call_text(exercise, case), grids, snippet=code, printed=printed)

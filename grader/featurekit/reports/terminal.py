@@ -1,9 +1,12 @@
 """A result as plain text, the same under pytest, in `check` and in CI reports."""
 
 import io
+import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, takewhile
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -11,7 +14,11 @@ from rich.text import Text
 from featurekit.engine.results import Evidence, ExerciseResult, Grid, GridColumn, Note, Result
 from featurekit.text import Lang, say
 
-WIDTH = 88
+WIDTH = 80
+_ROOM = WIDTH - 2
+"""For evidence, which is indented."""
+_CODE_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|#.*|[][(){}]|, """)
+_Column = tuple[str, list[str]]
 STATUS_STYLES = {
     "passed": "green",
     "todo": "dim",
@@ -36,24 +43,48 @@ def _is_number(cell: str) -> bool:
     return cell.lstrip("-")[:1].isdigit() or cell in ("NaN", "inf", "-inf", "", "-")
 
 
-def grid_text(grid: Grid, lang: Lang) -> str:
+def _table_lines(columns: Sequence[_Column]) -> list[str]:
     table = Table(box=None, padding=(0, 1), pad_edge=False)
-    rows = range(len(grid.columns[0].cells))
-    columns: list[tuple[str, Sequence[str]]] = []
-    for before, column in zip([None, *grid.columns], grid.columns):
-        if before and before.role in ("given", "index") and column.role not in ("given", "index"):
-            columns.append(("|", ["|" for _ in rows]))
-        columns.append((heading_of(column, lang), column.cells))
-    if 0 < len(grid.wrong_rows) < len(rows):
-        columns.append(("", ["<-" if row in grid.wrong_rows else "" for row in rows]))
     for heading, cells in columns:
-        table.add_column(Text(heading), justify="right" if all(map(_is_number, cells)) else "left")
-    for row in rows:
-        table.add_row(*(Text(cells[row]) for _, cells in columns))
+        numbers = all(map(_is_number, cells))
+        table.add_column(Text(heading), justify="right" if numbers else "left", overflow="fold")
+    for row in zip(*(cells for _, cells in columns)):
+        table.add_row(*map(Text, row))
     page = io.StringIO()
-    Console(file=page, width=400, color_system=None, force_jupyter=False).print(table)
+    Console(file=page, width=_ROOM, color_system=None, force_jupyter=False).print(table)
+    return [line.rstrip() for line in page.getvalue().splitlines()]
+
+
+def _fits(columns: Sequence[_Column]) -> bool:
+    widths = (max(map(cell_len, [*head.split("\n"), *cells])) for head, cells in columns)
+    return sum(width + 2 for width in widths) - 2 <= _ROOM
+
+
+def _in_parts(columns: Sequence[_Column], marks: list[_Column]) -> list[list[_Column]]:
+    parts: list[list[_Column]] = []
+    for column in columns:
+        if not parts or not _fits([*parts[-1], column, *marks]):
+            parts.append([])
+        parts[-1].append(column)
+    return [part + marks for part in parts]
+
+
+def grid_text(grid: Grid, lang: Lang) -> str:
+    """Too wide a table gets headings of two lines, or else is cut into parts."""
+    rows = range(len(grid.columns[0].cells))
+    arrows = ["<-" if row in grid.wrong_rows else "" for row in rows]
+    marks = [("", arrows)] if 0 < len(grid.wrong_rows) < len(rows) else []
+    inputs = len([*takewhile(lambda column: column.role in ("given", "index"), grid.columns)])
+    bar = [("|", ["|" for _ in rows])] if 0 < inputs < len(grid.columns) else []
+    for opening in (" (", "\n("):
+        columns = [(heading_of(x, lang).replace(" (", opening, 1), x.cells) for x in grid.columns]
+        parts = [[*columns[:inputs], *bar, *columns[inputs:], *marks]]
+        if _fits(parts[0]):
+            break
+    else:
+        parts = _in_parts(columns[:inputs], marks) + _in_parts(columns[inputs:], marks)
     lines = [f"{grid.title}:"] if grid.title else []
-    lines += [line.rstrip() for line in page.getvalue().splitlines()]
+    lines.append("\n\n".join("\n".join(_table_lines(part)) for part in parts))
     if grid.omitted_rows:
         lines.append(say("evidence.omitted", lang, count=grid.omitted_rows))
     return "\n".join(lines)
@@ -63,17 +94,48 @@ def _indented(text: str) -> str:
     return textwrap.indent(text, "  ")
 
 
+def _folded(text: str) -> str:
+    """Each line by itself, and only if it is too long."""
+    return "\n".join(
+        textwrap.fill(line, _ROOM, subsequent_indent=" " * 6, break_on_hyphens=False)
+        if len(line) > _ROOM
+        else line
+        for line in text.split("\n")
+    )
+
+
+def _code_lines(code: str) -> Iterator[str]:
+    """Broken only at commas inside brackets, so that it can still be pasted."""
+    for line in code.split("\n"):
+        depth, breaks = 0, []
+        for token in _CODE_TOKEN.finditer(line):
+            depth += (token[0] in "([{") - (token[0] in ")]}")
+            breaks += [token.end()] if token[0] == ", " and depth > 0 else []
+        first, *rest = (line[a:b] for a, b in pairwise([0, *breaks, len(line)]))
+        indent = " " * (len(line) - len(line.lstrip()) + 4)
+        for piece in rest:
+            if len((first + piece).rstrip()) > _ROOM:
+                yield first.rstrip()
+                first = indent
+            first += piece
+        yield first
+
+
+def _code(code: str) -> str:
+    return _indented("\n".join(_code_lines(code)))
+
+
 def evidence_blocks(evidence: Evidence, lang: Lang) -> list[str]:
-    blocks = [_indented(evidence.call)] if evidence.call else []
+    blocks = [_code(evidence.call)] if evidence.call else []
     blocks += [_indented(grid_text(grid, lang)) for grid in evidence.grids]
     frames = [f"{place}\n    {place.code}" for place in evidence.traceback]
     if frames or evidence.error:
-        blocks.append(_indented("\n".join([*frames, evidence.error]).rstrip()))
+        blocks.append(_indented(_folded("\n".join([*frames, evidence.error]).rstrip())))
     # A wrong result has its table; an error has nothing else to show what the input was.
     if evidence.snippet and not evidence.grids:
-        blocks.append(f"{say('evidence.repeat', lang)}\n{_indented(evidence.snippet)}")
+        blocks.append(f"{say('evidence.repeat', lang)}\n{_code(evidence.snippet)}")
     if evidence.printed:
-        blocks.append(f"{say('evidence.printed', lang)}\n{_indented(evidence.printed)}")
+        blocks.append(f"{say('evidence.printed', lang)}\n{_indented(_folded(evidence.printed))}")
     return blocks
 
 
@@ -91,7 +153,7 @@ def headline(exercise: ExerciseResult) -> str:
 
 
 def failure_text(exercise: ExerciseResult, lang: Lang) -> str:
-    return f"{headline(exercise)}\n{findings_text(exercise, lang)}"
+    return f"{wrapped(headline(exercise))}\n{findings_text(exercise, lang)}"
 
 
 def note_lines(notes: Iterable[Note], lang: Lang) -> list[str]:
@@ -149,7 +211,7 @@ def show_result(console: Console, result: Result, lang: Lang, only: Sequence[str
             ids not in ([], ["todo"], ["file-missing"], ["refused"], ["ambiguous-file"])
         ) and news not in shown:
             shown.append(news)
-            line(headline(exercise), "bold red" if exercise.status != "todo" else "bold")
+            line(wrapped(headline(exercise)), "bold red" if exercise.status != "todo" else "bold")
             line(findings_text(exercise, lang) + "\n")
     console.print(_marks_table(detailed, lang))
     line()
