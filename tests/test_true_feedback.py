@@ -208,6 +208,7 @@ def widest(text):
 def test_failures_fit_80_columns(guard):
     # For each exercise: the first answer that is wrong, and the first that is only fragile.
     sample = {(x.exercise, x.rule == "fragile"): x for x in reversed(answers("wrong"))}
+    sample["recipe", False] = next(x for x in answers("wrong") if "year-raises" in x.label)
     results = {str(answer): mark(answer, guard) for answer in sample.values()}
     for lang in LANGUAGES:
         assert [name for name, x in results.items() if widest(failure_text(x, lang)) > 80] == []

@@ -3,7 +3,7 @@
 import io
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
 from rich.cells import cell_len
@@ -17,6 +17,7 @@ from featurekit.text import Lang, say
 WIDTH = 80
 _ROOM = WIDTH - 2
 """For evidence, which is indented."""
+_NARROW_HEADING = 11
 _CODE_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|#.*|[][(){}]|, """)
 _Column = tuple[str, list[str]]
 STATUS_STYLES = {
@@ -69,15 +70,21 @@ def _in_parts(columns: Sequence[_Column], marks: list[_Column]) -> list[list[_Co
     return [part + marks for part in parts]
 
 
+def _stacked(heading: str, width: int | None) -> str:
+    """The role below the name, in lines of this width."""
+    name, bracket, role = heading.partition(" (")
+    return f"{name}\n{textwrap.fill(f'({role}', width)}" if bracket and width else heading
+
+
 def grid_text(grid: Grid, lang: Lang) -> str:
-    """Too wide a table gets headings of two lines, or else is cut into parts."""
+    """Too wide a table gets taller headings, or else is cut into parts."""
     rows = range(len(grid.columns[0].cells))
     arrows = ["<-" if row in grid.wrong_rows else "" for row in rows]
     marks = [("", arrows)] if 0 < len(grid.wrong_rows) < len(rows) else []
     inputs = len([*takewhile(lambda column: column.role in ("given", "index"), grid.columns)])
     bar = [("|", ["|" for _ in rows])] if 0 < inputs < len(grid.columns) else []
-    for opening in (" (", "\n("):
-        columns = [(heading_of(x, lang).replace(" (", opening, 1), x.cells) for x in grid.columns]
+    for width in (None, _ROOM, _NARROW_HEADING):
+        columns = [(_stacked(heading_of(x, lang), width), x.cells) for x in grid.columns]
         parts = [[*columns[:inputs], *bar, *columns[inputs:], *marks]]
         if _fits(parts[0]):
             break
@@ -104,25 +111,26 @@ def _folded(text: str) -> str:
     )
 
 
-def _code_lines(code: str) -> Iterator[str]:
-    """Broken only at commas inside brackets, so that it can still be pasted."""
-    for line in code.split("\n"):
-        depth, breaks = 0, []
-        for token in _CODE_TOKEN.finditer(line):
-            depth += (token[0] in "([{") - (token[0] in ")]}")
-            breaks += [token.end()] if token[0] == ", " and depth > 0 else []
-        first, *rest = (line[a:b] for a, b in pairwise([0, *breaks, len(line)]))
-        indent = " " * (len(line) - len(line.lstrip()) + 4)
-        for piece in rest:
-            if len((first + piece).rstrip()) > _ROOM:
-                yield first.rstrip()
-                first = indent
-            first += piece
-        yield first
+def _broken(line: str, after: tuple[str, ...]) -> list[str]:
+    depth, breaks = 0, []
+    for token in _CODE_TOKEN.finditer(line):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        breaks += [token.end()] if token[0] in after and depth > 0 else []
+    lines = [""]
+    for piece in (line[a:b] for a, b in pairwise([0, *breaks, len(line)])):
+        if lines[-1] and len((lines[-1] + piece).rstrip()) > _ROOM:
+            lines.append(" " * (len(line) - len(line.lstrip()) + 4))
+        lines[-1] += piece
+    return [each.rstrip() for each in lines]
 
 
 def _code(code: str) -> str:
-    return _indented("\n".join(_code_lines(code)))
+    """Lines are broken only inside brackets, so that they can still be pasted."""
+    lines = []
+    for line in code.split("\n"):
+        at_commas = _broken(line, (", ",))
+        lines += at_commas if max(map(len, at_commas)) <= _ROOM else _broken(line, (", ", "("))
+    return _indented("\n".join(lines))
 
 
 def evidence_blocks(evidence: Evidence, lang: Lang) -> list[str]:
