@@ -11,7 +11,7 @@ import pytest
 from answer_bank import EN, LANGUAGES, ROOT, Answer, answers, course, mark, notebook_of
 from featurekit.courses import course_for
 from featurekit.engine.evidence import grid
-from featurekit.engine.results import Evidence, Place, Result
+from featurekit.engine.results import Evidence, ExerciseResult, Finding, Place, Result
 from featurekit.grading.marking import mark_work
 from featurekit.reports.class_summary import commonest_mistakes
 from featurekit.reports.gradebook import Row
@@ -237,3 +237,12 @@ def test_evidence_keeps_only_the_columns_that_tell(guard):
     given, result = mark(floats_only, guard).findings[0].evidence.grids
     told = " ".join(column.cells[0] for column in result.columns)
     assert len(given.columns) < 5 and all(x.name in f"{told} target" for x in given.columns)
+
+
+def test_an_input_to_work_by_hand_is_given_even_if_it_is_too_long_for_a_table():
+    evidence = Evidence(grids=[grid([("yours", "", [1])])], snippet="x = [1, 2]")
+    for name, shown in [("unexplained", True), ("rounded", False)]:
+        marks = ExerciseResult(
+            "f", "ex01", "wrong", 0, 1, [Finding(name, "correctness", {}, evidence)]
+        )
+        assert ("x = [1, 2]" in failure_text(marks, EN)) == shown

@@ -133,14 +133,15 @@ def _code(code: str) -> str:
     return _indented("\n".join(lines))
 
 
-def evidence_blocks(evidence: Evidence, lang: Lang) -> list[str]:
+def evidence_blocks(evidence: Evidence, lang: Lang, needs_input: bool = False) -> list[str]:
     blocks = [_code(evidence.call)] if evidence.call else []
     blocks += [_indented(grid_text(grid, lang)) for grid in evidence.grids]
     frames = [f"{place}\n    {place.code}" for place in evidence.traceback]
     if frames or evidence.error:
         blocks.append(_indented(_folded("\n".join([*frames, evidence.error]).rstrip())))
     # A wrong result has its table; an error has nothing else to show what the input was.
-    if evidence.snippet and not evidence.grids:
+    has_input = any(x.role == "given" for grid in evidence.grids for x in grid.columns)
+    if evidence.snippet and not (has_input if needs_input else evidence.grids):
         blocks.append(f"{say('evidence.repeat', lang)}\n{_code(evidence.snippet)}")
     if evidence.printed:
         blocks.append(f"{say('evidence.printed', lang)}\n{_indented(_folded(evidence.printed))}")
@@ -150,7 +151,9 @@ def evidence_blocks(evidence: Evidence, lang: Lang) -> list[str]:
 def findings_text(exercise: ExerciseResult, lang: Lang) -> str:
     blocks = []
     for finding in exercise.findings:
-        blocks += [wrapped(finding.say(lang)), *evidence_blocks(finding.evidence, lang)]
+        # With no name for the mistake, the student is asked to work the input through by hand.
+        proof = evidence_blocks(finding.evidence, lang, needs_input=finding.id == "unexplained")
+        blocks += [wrapped(finding.say(lang)), *proof]
     return "\n\n".join(blocks)
 
 
