@@ -90,6 +90,7 @@ def test_one_bad_file_or_loop_costs_only_itself(home, run):
     screen = run("pytest", "exercises", "--time-limit=0.7", cwd=home).stdout
     assert "Score: 11/100" in screen
     assert "exercises/ex01_rulers.py:3" in screen
+    assert screen.count("def correlation(:") == 1
     assert "Stopped after 0.7 s of CPU time" in screen
     assert "FileNotFoundError" in screen
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,9 @@ from featurekit.workers.limits import Limits
 
 @cache
 def _kit_digest() -> str:
-    digest = hashlib.sha256(repr(versions()).encode())
+    """Of the kit, and of every installed package's version: work may import any of them."""
+    packages = sorted({x.name for folder in sys.path for x in Path(folder).glob("*.*-info")})
+    digest = hashlib.sha256(ascii([versions(), packages]).encode())
     for path in sorted(Path(featurekit.__file__).parent.rglob("*")):
         if path.suffix in (".py", ".toml", ".html"):
             digest.update(path.read_bytes())
@@ -55,8 +58,8 @@ class StoredResult:
         result = from_document(document)
         return None if result.has_outside_cause else result
 
-    def keep(self, result: Result, lang: Lang) -> None:
-        save(self.path, to_json(result, lang, fingerprint=self.fingerprint))
+    def keep(self, result: Result, lang: Lang, **more: object) -> None:
+        save(self.path, to_json(result, lang, fingerprint=self.fingerprint, **more))
 
     def forget(self) -> None:
         self.path.unlink(missing_ok=True)

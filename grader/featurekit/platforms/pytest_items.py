@@ -1,10 +1,12 @@
 """Exercise files as pytest collectors, and exercises as their items."""
 
+import contextlib
 import linecache
 import sys
 import traceback
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,8 +15,9 @@ import pytest
 
 from featurekit.courses import Course
 from featurekit.engine.exercise import Exercise
-from featurekit.engine.results import ExerciseResult, GraderFault
+from featurekit.engine.results import ExerciseResult, GraderFault, Result
 from featurekit.grading.marking import mark_work
+from featurekit.grading.solved_files import Reads, SolvedFiles
 from featurekit.reports.terminal import failure_text
 from featurekit.submissions.files import disk_file
 from featurekit.submissions.finding import find_work, find_work_at
@@ -27,6 +30,7 @@ from featurekit.workers.local import LocalStudent
 
 _FOLDERS = pytest.StashKey[dict[Path, "_Folder"]]()
 _GUARD = pytest.StashKey[Guard]()
+_reads = cache(Reads)
 
 
 class _Folder:
@@ -34,8 +38,8 @@ class _Folder:
 
     def __init__(self, course: Course, path: Path, config: pytest.Config) -> None:
         self.course = course
+        interactive = config.getoption("capture") == "no" or config.getoption("trace")
         if _GUARD not in config.stash:
-            interactive = config.getoption("capture") == "no" or config.getoption("trace")
             config.stash[_GUARD] = Guard(Limits(config.getoption("time_limit")), interactive)
             config.add_cleanup(config.stash[_GUARD].close)
         here = config.invocation_params.dir
@@ -50,12 +54,36 @@ class _Folder:
         self.student = LocalStudent(self.loader, config.stash[_GUARD])
         self.listed = False
         self.collected_from: dict[str, Path] = {}
+        self.solved: SolvedFiles | None = None
+        # Whoever asks for the terminal wants to see their code run.
+        if hasattr(config, "cache") and not interactive:
+            with contextlib.suppress(OSError):
+                store, limits = config.cache.mkdir("featurekit"), config.stash[_GUARD].limits
+                self.solved = SolvedFiles(store, course, self.submission, limits, _reads())
 
 
 class ExerciseFile(pytest.File):
     def __init__(self, *, file: str, folder: _Folder, lang: Lang, **node: Any) -> None:
         super().__init__(**node)
         self.file, self.folder, self.lang = file, folder, lang
+        self.marks: dict[str, ExerciseResult] = {}
+
+    @cached_property
+    def remembered(self) -> Result | None:
+        return self.folder.solved and self.folder.solved.recall(self.file)
+
+    def mark(self, exercise: Exercise) -> ExerciseResult:
+        if self.remembered:
+            return self.remembered.exercises[exercise.name]
+        folder = self.folder
+        with _reads().listening():
+            result = mark_work(folder.course, exercise, folder.student, folder.submission)
+        self.marks[exercise.name] = result
+        # An exercise may pass only because the one before it was not called.
+        if folder.solved and tuple(self.marks) == folder.course.layout[self.file]:
+            whole = Result("", self.marks, notes=folder.loader.notes)
+            folder.solved.remember(self.file, whole, self.lang)
+        return result
 
     def collect(self) -> Iterator[pytest.Item]:
         # Two versions of a file are one set of exercises.
@@ -77,8 +105,7 @@ class ExerciseItem(pytest.Item):
 
     def runtest(self) -> None:
         try:
-            folder = self.parent.folder
-            self.result = mark_work(folder.course, self.exercise, folder.student, folder.submission)
+            self.result = self.parent.mark(self.exercise)
         except GraderFault:
             apology = say("summary.grader-fault", self.parent.lang)
             pytest.exit(f"{apology}\n{traceback.format_exc()}", pytest.ExitCode.INTERNAL_ERROR)
@@ -112,15 +139,25 @@ class ExerciseItem(pytest.Item):
             return
         if result.status != "passed":
             report.outcome, report.longrepr = "failed", failure_text(result, self.parent.lang)
-        folder = self.parent.folder
+        folder, remembered = self.parent.folder, self.parent.remembered
+        notes = [*folder.submission.notes, *folder.loader.notes]
         # Plain data, since pytest-xdist sends reports between processes.
         report.featurekit = {  # type: ignore[attr-defined]
-            "result": msgspec.to_builtins(replace(result, findings=[], measurements=[])),
+            "result": msgspec.to_builtins(replace(result, findings=[])),
             "position": list(folder.course.exercises).index(result.name),
-            "not_attempted": [finding.id for finding in result.findings]
-            in (["todo"], ["file-missing"]),
-            "notes": [vars(x) for x in [*folder.submission.notes, *folder.loader.notes]],
+            "assigned": len(folder.course.exercises),
+            "category": self._quiet_category(result),
+            "remembered": bool(remembered),
+            "notes": [vars(x) for x in [*notes, *(remembered.notes if remembered else [])]],
         }
+
+    def _quiet_category(self, result: ExerciseResult) -> str:
+        """For a failure whose text would be no news."""
+        ids = [finding.id for finding in result.findings]
+        if ids == ["syntax-error"]:
+            first = next(x for x in self.parent.marks.values() if x.place == result.place)
+            return "" if first is result else "blocked"
+        return "todo" if ids in (["todo"], ["file-missing"]) else ""
 
 
 def exercise_collectors(

@@ -1,9 +1,10 @@
 """`pytest exercises/`: each exercise is one test, marked in this process by the same engine."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +15,16 @@ from featurekit.courses import course_for, language_for
 from featurekit.engine.results import ExerciseResult, Note, Result
 from featurekit.platforms.pytest_entry import is_exercise_file
 from featurekit.settings import BadSettings
-from featurekit.text import LANGUAGES, Lang
+from featurekit.text import LANGUAGES, Lang, say
 from featurekit.workers.launching import SAME_EVERYWHERE
-from featurekit.workers.limits import Limits
+from featurekit.workers.limits import ALLOCATIONS_BETWEEN_COLLECTIONS, Limits
 
 _LANG = pytest.StashKey[Lang]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("featurekit")
-    group.addoption("--lang", choices=LANGUAGES, help="language of the feedback")
+    group.addoption("--lang", metavar="|".join(LANGUAGES), help="language of the feedback")
     group.addoption(
         "--time-limit", type=float, default=Limits.seconds, help="CPU seconds for one call"
     )
@@ -49,6 +50,7 @@ def pytest_collect_file(
     if not is_exercise_file(file_path):
         return collected
     os.environ.update(SAME_EVERYWHERE | dict(os.environ))
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     from featurekit.platforms.pytest_items import exercise_collectors
 
     try:
@@ -74,14 +76,18 @@ def pytest_runtest_makereport(
 
 
 def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, Any] | None:
-    # A stub fails the run, but has a category of its own, and so no traceback.
-    if (marks := _marks(report)) and marks["not_attempted"]:
-        return "todo", "-", ("TODO", {"yellow": True})
+    # These fail the run, but have a category of their own, and so no traceback.
+    if (marks := _marks(report)) and (category := marks["category"]):
+        return category, "-", (category.upper(), {"yellow": True})
     return None
 
 
-def _result(reports: Iterable[pytest.TestReport]) -> Result:
-    marks = sorted(filter(None, map(_marks, reports)), key=lambda each: each["position"])
+def pytest_sessionfinish() -> None:
+    # pytest, and then Python, would search all of the libraries for garbage on the way out.
+    gc.freeze()
+
+
+def _result(marks: list[dict[str, Any]]) -> Result:
     exercises = [msgspec.convert(each["result"], ExerciseResult) for each in marks]
     notes = {repr(note): Note(**note) for each in marks for note in each["notes"]}
     return Result("", {each.name: each for each in exercises}, notes=list(notes.values()))
@@ -92,14 +98,21 @@ def pytest_terminal_summary(
     terminalreporter: pytest.TerminalReporter, config: pytest.Config
 ) -> Generator[None, None, None]:
     yield
-    stats = terminalreporter.stats
-    result = _result(x for name in ("passed", "failed", "todo") for x in stats.get(name, []))
-    if not result.exercises:
+    stats, lang = terminalreporter.stats, config.stash[_LANG]
+    reports = (x for name in ("passed", "failed", "todo", "blocked") for x in stats.get(name, []))
+    marks = sorted(filter(None, map(_marks, reports)), key=lambda each: each["position"])
+    if not marks:
         return
-    from featurekit.reports.terminal import note_lines, summary_lines
+    from featurekit.reports.recap import recap_lines
+    from featurekit.reports.terminal import note_lines, summary_lines, wrapped
 
+    result = _result(marks)
     terminalreporter.section("featurekit")
-    for line in note_lines(result.notes, config.stash[_LANG]):
+    for line in note_lines(result.notes, lang):
         terminalreporter.line(line, yellow=True)
-    for number, line in enumerate(summary_lines(result, config.stash[_LANG])):
+    if count := sum(each["remembered"] for each in marks):
+        terminalreporter.line(wrapped(say("pytest.remembered", lang, count=count)))
+    for number, line in enumerate(summary_lines(result, lang)):
         terminalreporter.line(line, bold=not number)
+    for line in recap_lines(result, lang) if len(marks) == marks[0]["assigned"] else []:
+        terminalreporter.line(wrapped(line))

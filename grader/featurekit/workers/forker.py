@@ -21,6 +21,7 @@ import pandas as pd
 
 from featurekit.submissions.workspace import remove_tree
 from featurekit.workers import wire, worker
+from featurekit.workers.limits import ALLOCATIONS_BETWEEN_COLLECTIONS
 from featurekit.workers.sandbox import Sandbox
 from featurekit.workers.semaphores import use_unnamed_semaphores
 
@@ -68,13 +69,12 @@ def _end(pid: int) -> int:
 
 def main(control: socket.socket, root: Path, hidden: list[Path], packages: list[Path]) -> None:
     warnings.simplefilter("ignore")
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     _warm_up()
     use_unnamed_semaphores()
     if multiprocessing.get_all_start_methods()[0] != "fork":
         # Python 3.14's default needs a socket.
         multiprocessing.set_start_method("fork")
-    # Workers are short-lived, and pandas makes many small objects that need no collector.
-    gc.set_threshold(20_000)
     sandbox, pid = Sandbox(hidden, packages), 0
     try:
         while True:
