@@ -42,6 +42,16 @@ def _warm_up() -> None:
     np.median(np.random.default_rng(0).random(3))
 
 
+def _warm_up_sklearn() -> None:
+    """Its first call looks for thread pools and imports the readers of data frames."""
+    from sklearn.feature_selection import mutual_info_classif
+    from sklearn.metrics import roc_auc_score
+
+    table = pd.DataFrame({"x": np.arange(8.0), "label": [0, 1] * 4})
+    mutual_info_classif(table[["x"]], table["label"], random_state=0)
+    roc_auc_score(table["label"], table["x"])
+
+
 def _become_worker(channel: int, scratch: Path, sandbox: Sandbox) -> None:
     os.setsid()
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -76,6 +86,7 @@ def main(control: socket.socket, root: Path, hidden: list[Path], packages: list[
         # Python 3.14's default needs a socket.
         multiprocessing.set_start_method("fork")
     sandbox, pid = Sandbox(hidden, packages), 0
+    warmed: set[str] = set()
     try:
         while True:
             message, channels, _, _ = socket.recv_fds(control, 65536, 1)
@@ -86,9 +97,12 @@ def main(control: socket.socket, root: Path, hidden: list[Path], packages: list[
                 control.send(str(status).encode())
                 continue
             scratch, libraries = json.loads(message)
-            for name in libraries:
+            for name in (x for x in libraries if x not in warmed):
+                warmed.add(name)
                 with contextlib.suppress(ImportError):
                     importlib.import_module(name)
+                    if name == "sklearn.feature_selection":
+                        _warm_up_sklearn()
             # Frozen objects are never scanned, so their pages stay shared with the parent.
             gc.freeze()
             if not (pid := os.fork()):

@@ -106,7 +106,7 @@ class Guard:
         earlier = signal.signal(_ALARM, self._interrupt)
         self._handler = earlier if _ALARM == signal.SIGINT else None
 
-    def _call(self, work: Callable[[], Any]) -> Any:
+    def _call(self, work: Callable[[], Any], restore: bool = True) -> Any:
         self._listen()
         self._cause, self._running = None, True
         self._watchdog.start(self._seconds)
@@ -114,7 +114,8 @@ class Guard:
             return work()
         finally:
             self._running = False
-            self._libraries.restore()
+            if restore:
+                self._libraries.restore()
             self._watchdog.stop()
             # Ctrl-C is handed back at once. Another signal may still be on its way to us.
             if _ALARM == signal.SIGINT:
@@ -141,7 +142,7 @@ class Guard:
             try:
                 result = self._call(work)
                 spent = time.process_time() - started
-                value = self._call(lambda: then(result))
+                value = self._call(lambda: then(result), restore=False)
             except BaseException as error:
                 if isinstance(error, KeyboardInterrupt) and not self.alone:
                     raise

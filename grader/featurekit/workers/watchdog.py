@@ -79,6 +79,7 @@ class Watchdog:
         self._watch: _Watch | None = None
         self._account: _Account | None = None
         self._children: list[psutil.Process] = []
+        self._pids: list[int] = []
         self._listed_at = self._last_cpu = 0.0
         self._closed, self._expiring = threading.Event(), threading.RLock()
         threading.Thread(target=self._keep_watch, name="featurekit-watchdog", daemon=True).start()
@@ -125,7 +126,9 @@ class Watchdog:
         if self._confined:
             return usage + _Usage(0, 0, not usage.busy and has_children())
         if time.monotonic() - self._listed_at > LISTING_INTERVAL:
-            self._children = self._process.children(recursive=True)
+            # Finding children reads a file for every process on the machine.
+            if self._pids != (pids := psutil.pids()):
+                self._pids, self._children = pids, self._process.children(recursive=True)
             self.measure_scratch()
             self._listed_at = time.monotonic()
         for child in self._children:
