@@ -68,10 +68,10 @@ class KeepsMeaning:
 def _split_tables(key: str) -> Tables:
     real = split(some(170, 2), 40)
     known = np.arange(len(real["test"])) % 3 > 0
-    strangers = {x: real["test"][x].where(known, "ZZ") for x in ("tailnum", "dest", "carrier")}
+    unseen = {x: real["test"][x].where(known, "ZZ") for x in ("tailnum", "dest", "carrier")}
     return Tables(
         ordinary=[split(planted(540, seed, key, bool(seed)), 140) for seed in (0, 1)],
-        edges=[real.but(test=real["test"].assign(**strangers)), real.but(test=real["test"][:1])],
+        edges=[real.but(test=real["test"].assign(**unseen)), real.but(test=real["test"][:1])],
     )
 
 

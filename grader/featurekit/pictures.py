@@ -18,11 +18,8 @@ from featurekit.text import Lang, say
 __all__ = [
     "Lang",
     "Panel",
-    "Picture",
     "Reading",
     "Work",
-    "draw_picture",
-    "draw_pictures",
     "image_of",
     "number",
     "say",

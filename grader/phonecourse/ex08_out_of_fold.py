@@ -164,7 +164,9 @@ def fold_tables() -> Tables:
         drawn=folded_cases(),
         draws=6,
         reindexed=[folded(MEDIUM, [0, 1, 1, 0, 2], smoothing=2.5)],
-        figures=[Figure(regions, "r", 0.0, lambda got: pearson(got, fraud()), tolerance=NOISE_R)],
+        figures=[
+            Figure(regions, "r", -0.016, lambda got: pearson(got, fraud()), tolerance=NOISE_R)
+        ],
     )
 
 

@@ -321,3 +321,19 @@ def past_rate_filled_with_the_mean_of_all(table):
 def mean_of_all_times_the_share_of_the_year_gone(table):
     share = table["departure"].rank(method="min") / len(table)
     return (share * table["late"].mean()).rename("share")
+
+
+def _needs_both_classes(table):
+    if table["late"].nunique() < 2:
+        raise ValueError("only one class")
+    return table
+
+
+@specimen("flights", "slight", time="departure")
+def past_rate_with_a_shared_prior_that_needs_both_classes(table):
+    return past_rate_filled_with_the_mean_of_all(_needs_both_classes(table))
+
+
+@specimen("flights", "future-rows", time="departure")
+def share_of_the_year_gone_that_needs_both_classes(table):
+    return mean_of_all_times_the_share_of_the_year_gone(_needs_both_classes(table))

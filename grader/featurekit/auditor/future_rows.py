@@ -10,7 +10,7 @@ import pandas as pd
 from featurekit.auditor.features import Features, Flags, Positions, Refused, moved_rows
 from featurekit.auditor.moments import cuts, gaps, latest_first
 from featurekit.auditor.other_rows import first_served, is_no_redraw
-from featurekit.auditor.report import AuditFinding, before_and_after
+from featurekit.auditor.report import AuditFinding, before_and_after, unchecked
 from featurekit.auditor.subject import Subject
 from featurekit.auditor.twins import (
     identifiers,
@@ -20,6 +20,7 @@ from featurekit.auditor.twins import (
     unlike_rows,
 )
 
+MOST_CLASSES = 10
 RETIMED_CUTS = 3
 
 
@@ -46,7 +47,7 @@ class _FutureRows:
         assert subject.clock
         self.subject, self.rng, self.clock = subject, rng, subject.clock
         self.found: dict[str, AuditFinding] = {}
-        self.slight: list[str] = []
+        self.notes: list[AuditFinding] = []
         founders = unlike_rows(subject.train, 3, rng)
         twinned = (x.rows for x in twin_tables(subject, subject.train, founders, rng))
         self.table, self.before = first_served(self._build, [*twinned, subject.train])
@@ -94,15 +95,42 @@ class _FutureRows:
     def _accuse(self, findings: Iterable[AuditFinding]) -> None:
         self.found.update({each.column: each for each in findings})
 
-    def _moved_under_one_label(self, table: pd.DataFrame, earlier: Flags, later: Flags) -> set[str]:
-        """What removing the later rows moves when labels are all alike, so no prior can."""
-        labels, moved = table[self.subject.target], set[str]()
-        for row in np.flatnonzero(~labels.duplicated())[:2]:
-            alike = table.copy()
-            alike[self.subject.target] = labels.array.take(np.full(len(labels), row))
-            before, after = self._build(alike), self._build(alike[~later])
-            moved.update(moved_rows(before.take(earlier), after.take(earlier[~later])))
-        return moved
+    def _moved_under_one_prior(
+        self, table: pd.DataFrame, earlier: Flags, later: Flags, classes: Positions
+    ) -> set[str]:
+        """What removing the later rows moves when both parts hold these labels in equal shares."""
+        picks = np.full(len(table), -1)
+        for rows in (np.flatnonzero(later), np.flatnonzero(~later)):
+            count = len(rows) // len(classes)
+            picks[rows[: count * len(classes)]] = np.tile(classes, count)
+        kept = picks >= 0
+        even, earlier, later = table[kept].copy(), earlier[kept], later[kept]
+        even[self.subject.target] = table[self.subject.target].array.take(picks[kept])
+        before, after = self._build(even), self._build(even[~later])
+        return set(moved_rows(before.take(earlier), after.take(earlier[~later])))
+
+    def _remove_later(
+        self, table: pd.DataFrame, before: Features, earlier: Flags, later: Flags
+    ) -> None:
+        after = self._build(table[~later]).take(earlier[~later])
+        found = list(self._compare(table[earlier], before.take(earlier), after, "no-later-rows"))
+        if not found:
+            return
+        # The rows took their labels with them, and those have a law of their own.
+        classes = np.flatnonzero(~table[self.subject.target].duplicated())[:MOST_CLASSES]
+
+        def moved_by(labellings: list[Positions]) -> set[str]:
+            moved = (self._moved_under_one_prior(table, earlier, later, x) for x in labellings)
+            return set().union(*moved)
+
+        try:
+            _, moved = first_served(moved_by, [[classes[:1], classes[-1:]], [classes]])
+        except Refused as refusal:
+            self.notes.append(unchecked("future-rows", refusal))
+            return
+        slight = (each.column for each in found if each.column not in moved)
+        self.notes += [AuditFinding("slight-from-later", name) for name in slight]
+        self._accuse(each for each in found if each.column in moved)
 
     def change_values(self) -> None:
         times = self.clock(self.table)
@@ -123,14 +151,7 @@ class _FutureRows:
                 after = self._build(_postponed(table, self.subject.time, later))
                 self._accuse(self._compare(*past, after.take(earlier), "later-rows"))
             with contextlib.suppress(Refused):
-                after = self._build(table[~later])
-                found = list(self._compare(*past, after.take(earlier[~later]), "no-later-rows"))
-                # The rows took their labels with them, and those have a law of their own.
-                with contextlib.suppress(Refused):
-                    moved = self._moved_under_one_label(table, earlier, later) if found else set()
-                    self.slight += [each.column for each in found if each.column not in moved]
-                    found = [each for each in found if each.column in moved]
-                self._accuse(found)
+                self._remove_later(table, before, earlier, later)
 
 
 def future_rows(subject: Subject, rng: np.random.Generator) -> list[AuditFinding]:
@@ -138,5 +159,4 @@ def future_rows(subject: Subject, rng: np.random.Generator) -> list[AuditFinding
     law.change_values()
     with contextlib.suppress(Refused):
         law.change_times()
-    slight = [name for name in dict.fromkeys(law.slight) if name not in law.found]
-    return [*law.found.values(), *(AuditFinding("slight-from-later", name) for name in slight)]
+    return [*law.found.values(), *(x for x in law.notes if x.column not in law.found)]

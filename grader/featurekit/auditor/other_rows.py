@@ -161,7 +161,7 @@ def _with_new_ids(subject: Subject, test: pd.DataFrame) -> pd.DataFrame:
     return with_distinct(both, identifiers(subject.train[list(test)])).iloc[len(subject.train) :]
 
 
-def _with_strangers(subject: Subject, kinds: str, rng: np.random.Generator) -> pd.DataFrame:
+def _with_unseen_values(subject: Subject, kinds: str, rng: np.random.Generator) -> pd.DataFrame:
     """Test rows, and pairs of them that share a gap or a value that training never saw."""
     train, test = subject.train, subject.test
     names = [name for name in test if name not in subject.forbidden][:STRANGE_COLUMNS]
@@ -188,7 +188,7 @@ def _with_strangers(subject: Subject, kinds: str, rng: np.random.Generator) -> p
 
 def _test_tables(subject: Subject, rng: np.random.Generator) -> Iterator[pd.DataFrame]:
     for kinds in ("text and numbers", "text", "numbers", ""):
-        yield _with_strangers(subject, kinds, rng)
+        yield _with_unseen_values(subject, kinds, rng)
     yield subject.test.head(TEST_ROWS)
 
 

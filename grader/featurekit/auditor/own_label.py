@@ -48,10 +48,10 @@ class Inquiry:
     column: str
     flips: list[Flip] = field(default_factory=list)
 
-    def flips_of(self, row: int, start: int = 0) -> Iterator[Flip]:
+    def flips_of(self, row: int) -> Iterator[Flip]:
         """Under one draw after another."""
         group, refusals = self.screen[self.column].clearer_group(row), 0
-        for number in range(start, start + 4 * WINS):
+        for number in range(4 * WINS):
             try:
                 flags = self.screen.draw(group, number)
                 self.flips.append(flip(self.screen.labelling, self.column, row, flags))
@@ -117,22 +117,22 @@ class Inquiry:
 
 
 def stands_out(labelling: Relabelling, own: Flip) -> bool:
-    """Through a shared statistic, a stranger's label does the same, or most rows move too."""
+    """Through a shared statistic, another group's label does the same, or most rows move too."""
     alike = labelling.same_pair(own.row) & (own.flags == own.flags[own.row])
     alike[own.row] = False
     rows = np.flatnonzero(alike)
-    # The rows that this label moves least are strangers, or else mates in the row's own fold.
+    # The rows that this label moves least are of other groups, or else in the row's own fold.
     quiet = rows[np.argsort(abs(own.moves[rows]), kind="stable")]
-    for stranger in quiet[[0, len(quiet) // 3, len(quiet) // 2]] if len(quiet) else ():
+    for outsider in quiet[[0, len(quiet) // 3, len(quiet) // 2]] if len(quiet) else ():
         with contextlib.suppress(Refused):
-            other = flip(labelling, own.column, int(stranger), own.flags)
+            other = flip(labelling, own.column, int(outsider), own.flags)
             beyond = np.sign(own.own) * (own.moves - other.moves)
             if beyond[own.row] > 0.05 * abs(own.own):
                 return bool(np.quantile(beyond, 0.25) < 0.03 * beyond[own.row])
-            # Where a stranger moves every row alike, another stranger would do so too.
+            # Where one outsider moves every row alike, another would do so too.
             if (
                 own.moves.all()
-                and abs(own.moves[stranger]) < 2 * abs(own.own) < abs(own.moves).max()
+                and abs(own.moves[outsider]) < 2 * abs(own.own) < abs(own.moves).max()
             ):
                 break
     return not len(quiet)
