@@ -3,10 +3,12 @@
 import argparse
 import json
 import os
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from measuring import Cost, measure
+from measuring import ROOT, Cost, measure
 
 from answer_bank import mixed_answers, write_submission  # isort: skip
 
@@ -21,18 +23,28 @@ def make_class(folder: Path, students: int) -> Path:
     return folder
 
 
-def grade(work: Path, out: Path, cores: int) -> Cost:
+def grade(work: Path, out: Path, cores: int, **variables: str) -> Cost:
     allowed = os.sched_getaffinity(0)
     os.sched_setaffinity(0, sorted(allowed)[:cores])
-    cost = measure(
-        "-m", "featurekit", "grade", work, "--out", out, memory_every=None if out.exists() else 2
-    )
+    command = ["-m", "featurekit", "grade", work, "--out", out]
+    cost = measure(*command, memory_every=None if out.exists() else 2, **variables)
     os.sched_setaffinity(0, allowed)
     assert cost.exit_code == 0
     return cost
 
 
-def main(scratch: Path, students: int, large: int) -> None:
+def grade_at(commit: str, work: Path, scratch: Path) -> Cost:
+    roots = ["grader", "datasets"]
+    subprocess.run(
+        ["git", "archive", "-o", scratch / "kit.tar", commit, *roots], cwd=ROOT, check=True
+    )
+    subprocess.run(["tar", "xf", "kit.tar"], cwd=scratch, check=True)
+    subprocess.run([sys.executable, "-m", "compileall", "-q", *roots], cwd=scratch, check=True)
+    path = os.pathsep.join(str(scratch / root) for root in roots)
+    return grade(work, scratch / "earlier", 2, PYTHONPATH=path)
+
+
+def main(scratch: Path, students: int, large: int, against: str | None) -> None:
     work = make_class(scratch / "class", students)
     two, one = grade(work, scratch / "two", 2), grade(work, scratch / "one", 1)
     rerun = grade(work, scratch / "two", 2)
@@ -51,6 +63,11 @@ def main(scratch: Path, students: int, large: int) -> None:
     print(f"two cores against one: {one.wall / two.wall:.2f}x")
     print(f"against pytest once per student ({each:.1f} s each): {each * students / two.wall:.2f}x")
     print(f"unchanged rerun: {two.wall / rerun.wall:.0f}x quicker")
+    if against:
+        earlier = grade_at(against, work, scratch)
+        print(
+            f"CPU a student: {two.cpu / students:.2f} s, {two.cpu / earlier.cpu:.2f}x {against}'s"
+        )
     if large:
         big = grade(make_class(scratch / "large", large), scratch / "large-out", 2)
         print(f"{large} students on two cores: {big.wall:.0f} s, {big.megabytes:.0f} MB")
@@ -61,6 +78,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--large", type=int, default=0, help="also mark a class of this size")
+    parser.add_argument("--against", metavar="COMMIT", help="also mark the class as that did")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder), options.students, options.large)
+        main(Path(folder), options.students, options.large, options.against)

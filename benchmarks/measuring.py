@@ -37,11 +37,19 @@ def _tree_megabytes(root: psutil.Process) -> float:
         return 0.0
 
 
-def measure(*arguments: object, cwd: Path = ROOT, memory_every: float | None = None) -> Cost:
+def measure(
+    *arguments: object, cwd: Path = ROOT, memory_every: float | None = None, **variables: str
+) -> Cost:
     """Runs `python ARGUMENTS`. Linux only, as it reads proportional set sizes."""
     before, started, peak = os.times(), time.perf_counter(), 0.0
     command = [sys.executable, *map(str, arguments)]
-    process = psutil.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        command,
+        cwd=cwd,
+        env=os.environ | variables,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
     while True:
         try:
             code = process.wait(memory_every)

@@ -13,6 +13,7 @@ from measuring import ROOT, measure
 
 ROUNDS = 7
 BASELINE = ("-c", "import pandas, sklearn.feature_selection, hypothesis, pytest")
+PYTEST = ("-m", "pytest", "exercises")
 
 
 def seconds_to_mark_again(home: Path, files: list[Path]) -> dict[str, float]:
@@ -39,24 +40,27 @@ def main(scratch: Path) -> None:
     stubs, solved = scratch / "stubs", scratch / "solved"
     shutil.copytree(ROOT / "exercises", stubs / "exercises")
     shutil.copytree(ROOT / "solutions", solved / "exercises")
-    files = sorted((ROOT / "solutions").glob("ex0[2-5]*.py"))
+    files = sorted((ROOT / "solutions").glob("ex0[1-4]*.py"))
+    edited = {f"{x.name} edited": x for x in sorted(solved.glob("exercises/ex0[1-4]*.py"))}
     runs = {
         "imports alone": (stubs, BASELINE),
-        "stubs": (stubs, ("-m", "pytest", "exercises")),
-        "full solution": (solved, ("-m", "pytest", "exercises")),
-        **{x.name: (solved, ("-m", "pytest", f"exercises/{x.name}")) for x in files},
+        "stubs": (stubs, PYTEST),
+        "solved, first run": (solved, (*PYTEST, "--cache-clear")),
+        **dict.fromkeys(edited, (solved, PYTEST)),
     }
     walls: dict[str, list[float]] = {name: [] for name in runs}
     for _ in range(ROUNDS):
         for name, (home, arguments) in runs.items():
+            if name in edited:
+                edited[name].write_bytes(edited[name].read_bytes() + b"# An edit.\n")
             cost = measure(*arguments, cwd=home)
             assert cost.exit_code == (name == "stubs"), name
             walls[name].append(cost.wall)
     baseline = statistics.median(walls["imports alone"])
     for name, times in walls.items():
         wall = statistics.median(times)
-        print(f"{name:22} {wall:5.2f} s  {wall / baseline:.2f}x")
-    peak = measure("-m", "pytest", "exercises", cwd=solved, memory_every=0.1).megabytes
+        print(f"{name:28} {wall:5.2f} s  {wall / baseline:.2f}x")
+    peak = measure(*PYTEST, "--cache-clear", cwd=solved, memory_every=0.1).megabytes
     print(f"full solution, peak memory: {peak:.0f} MB")
     for name, wait in seconds_to_mark_again(stubs, files).items():
         print(f"--watch, first save of {name}: {wait:.2f} s")
