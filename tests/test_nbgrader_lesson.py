@@ -122,6 +122,8 @@ def price_gap(price, typical):
 AT_WORK = {
     "": (0, "Run the cell that defines it"),
     GAP + "raise NotImplementedError": (0, "not attempted"),
+    "def price_gapp(price, typical):\n    return 1": (0, "is called <code>price_gapp</code>"),
+    f"{GAP}return 1\n{GAP}raise NotImplementedError": (0, "]:3 replaces your answer"),
     NOISY: (1, "passed"),
     "price_gap = 5": (0, "is no longer a function"),
     GAP + "return input()": (0, "nobody is there to type"),

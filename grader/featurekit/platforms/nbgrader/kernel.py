@@ -26,7 +26,7 @@ from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
 from featurekit.platforms.nbgrader.namespace import Namespace
 from featurekit.platforms.nbgrader.verdict import (
-    hint_lines,
+    hints_up_to,
     message_data,
     total_lines,
     verdict_data,
@@ -235,7 +235,7 @@ class Kernel:
     def hint(self, exercise: str, level: int | None, lang: Lang) -> None:
         name = _one_of(self.course.exercises, exercise, "exercise", lang)
         self._hints_shown[name] = self._hints_shown[name] + 1 if level is None else level
-        self._display(hint_lines(name, self._hints_shown[name], lang))
+        self._display(hints_up_to(self._hints_shown[name], name, lang))
 
     def show(self, picture: str, lang: Lang) -> None:
         # Pictures earn nothing, and would be most of the time that nbgrader spends on a student.

@@ -1,14 +1,18 @@
 """A student's functions as they stand in a running notebook."""
 
+import ast
 import inspect
 import linecache
 import re
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from featurekit.engine.calls import Callee, Lookup
 from featurekit.engine.results import Failure, Place
+from featurekit.submissions.submission import Definition, is_stub, parse
+from featurekit.workers.misnamed import attempts_in
 
 _METHODS = ("fit", "transform", "fit_transform", "predict")
 _CELL_FILE = re.compile(r"ipykernel_\d+[/\\]\d+\.py$|ipython-input-")
@@ -27,6 +31,27 @@ def _only_raises(found: Any) -> bool:
     )
 
 
+@cache
+def _statements(cell: str) -> list[ast.stmt]:
+    try:
+        return parse(cell).body
+    except SyntaxError:
+        return []
+
+
+def _hidden_in(cell: str, shown: str, callee: Callee) -> Failure | None:
+    def place_of(node: ast.stmt) -> Place:
+        return Place(shown, node.lineno, code=cell.split("\n")[node.lineno - 1].strip()[:200])
+
+    own = [x for x in _statements(cell) if isinstance(x, Definition) and x.name == callee.name]
+    if own and is_stub(own[-1]) and not all(map(is_stub, own)):
+        place = place_of(own[-1])
+        return Failure("stub-comes-last", {"place": str(place)}, traceback=[place])
+    for cause, node in (x for each in _statements(cell) for x in attempts_in(each, callee)):
+        return Failure(cause, {"name": callee.name, "found": node.name}, traceback=[place_of(node)])
+    return None
+
+
 class Namespace:
     """`shell` is IPython's, or None in a notebook that was exported as a script."""
 
@@ -36,9 +61,19 @@ class Namespace:
     def resolve(self, callee: Callee) -> tuple[Any, Lookup]:
         found = self._names.get(callee.name)
         if callable(found):
-            return found, Lookup(failure=Failure("todo") if _only_raises(found) else None)
-        cause = "name-reused" if callee.name in self._names else "cell-not-run"
-        return None, Lookup(failure=Failure(cause, {"name": callee.name}))
+            is_unwritten = _only_raises(found)
+            failure = (self._hidden_attempt(callee) or Failure("todo")) if is_unwritten else None
+            return found, Lookup(failure=failure)
+        if callee.name in self._names:
+            return None, Lookup(failure=Failure("name-reused", {"name": callee.name}))
+        not_run = Failure("cell-not-run", {"name": callee.name})
+        return None, Lookup(failure=self._hidden_attempt(callee) or not_run)
+
+    def _hidden_attempt(self, callee: Callee) -> Failure | None:
+        """The latest among the cells that have run: misspelt, indented, or above its stub."""
+        ran = list(enumerate(self._shell.history_manager.input_hist_parsed if self._shell else ()))
+        found = (_hidden_in(cell, f"In[{number}]", callee) for number, cell in reversed(ran))
+        return next(filter(None, found), None)
 
     def active(self) -> AbstractContextManager[None]:
         return nullcontext()

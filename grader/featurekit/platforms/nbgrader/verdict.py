@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from featurekit.engine.results import ExerciseResult, Result
 from featurekit.reports.recap import recap_lines
 from featurekit.reports.terminal import evidence_blocks, heading_of, headline
-from featurekit.text import HINT_LEVELS, Lang, hints, say
+from featurekit.text import Lang, hint_lines, say
 
 # `nbgrader validate` cuts off longer lines.
 _VALIDATE_WIDTH = 83
@@ -44,9 +44,9 @@ def verdict_text(result: ExerciseResult, lang: Lang) -> str:
     return "\n\n".join(blocks)
 
 
-def hint_lines(name: str, level: int, lang: Lang) -> list[str]:
+def hints_up_to(level: int, name: str, lang: Lang) -> list[str]:
     """The earlier hints too: running a cell again wipes what it showed."""
-    every = [f"{say(f'hint.{x}', lang)}: {text}" for x, text in zip(HINT_LEVELS, hints(name, lang))]
+    every = hint_lines(name, lang)
     more = [say("notebook.more-hints", lang, name=name)] if level < len(every) else []
     return [say("notebook.hints-for", lang, name=name), *every[:level], *more]
 
