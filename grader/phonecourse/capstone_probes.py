@@ -1,6 +1,7 @@
 """The capstone's columns: is each repeatable, aligned and of use?"""
 
 from collections.abc import Mapping
+from typing import Literal
 
 import numpy as np
 
@@ -40,7 +41,13 @@ def _moved_anywhere(before: Features, after: Features) -> list[str]:
     return list(dict.fromkeys(_moved(before.train, after.train) + _moved(before.test, after.test)))
 
 
-def _change(case: Case, name: str, before: Named, after: Named) -> Evidence:
+def _change(
+    case: Case,
+    name: str,
+    before: Named,
+    after: Named,
+    role: Literal["changed", "repeated"] = "changed",
+) -> Evidence:
     """A few rows whose feature moved."""
     if name not in before or name not in after:
         return Evidence()
@@ -52,7 +59,7 @@ def _change(case: Case, name: str, before: Named, after: Named) -> Evidence:
     )
     shown += [
         ("yours", name, before[name][rows].tolist()),
-        ("changed", name, after[name][rows].tolist()),
+        (role, name, after[name][rows].tolist()),
     ]
     return Evidence(grids=[grid(shown, title="train")])
 
@@ -63,7 +70,7 @@ def is_repeatable(trial: Trial) -> list[Fault]:
     results = trial.results([base, tables.called_again()])
     if results is None or not (changing := _moved_anywhere(*results)):
         return []
-    evidence = _change(base, changing[0], results[0].train, results[1].train)
+    evidence = _change(base, changing[0], results[0].train, results[1].train, "repeated")
     finding = Finding("not-repeatable", "correctness", {"columns": listed(changing)}, evidence)
     return [Fault(finding, Cost.HALF)]
 

@@ -167,7 +167,7 @@ def _in_order_of_use(exercise: Exercise, probed: list[Fault], values: list[Fault
     found, wrong = probed[0], values[0]
     is_leak = found.finding.kind == "leakage" and found.cost is not Cost.ONE_POINT
     is_vague = wrong.finding.id in (*_VAGUE, *exercise.vague)
-    if wrong.finding.id == "unexplained" or (is_leak and is_vague):
+    if wrong.finding.id == "unexplained" or (is_vague and (is_leak or wrong.status == "crashed")):
         return [_renamed(wrong, found.finding), *probed]
     return [*probed, wrong] if is_leak and wrong.status == "wrong" else [wrong, *probed]
 

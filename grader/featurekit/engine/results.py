@@ -31,7 +31,16 @@ OUTSIDE_CAUSES = (
 )
 """The notes which say that points may have been lost to the machine, and not to the work."""
 Role = Literal[
-    "index", "given", "yours", "expected", "alone", "changed", "flipped", "before", "after"
+    "index",
+    "given",
+    "yours",
+    "expected",
+    "alone",
+    "changed",
+    "repeated",
+    "flipped",
+    "before",
+    "after",
 ]
 
 

@@ -70,7 +70,7 @@ class ExerciseFile(pytest.File):
 
     @cached_property
     def remembered(self) -> Result | None:
-        return self.folder.solved and self.folder.solved.recall(self.file)
+        return self.folder.solved.recall(self.file) if self.folder.solved else None
 
     def mark(self, exercise: Exercise) -> ExerciseResult:
         if self.remembered:

@@ -578,7 +578,7 @@ def select_features(features, target, k, by):
     return [scores.idxmax()]
 
 
-# %% suspicious_columns: text-columns-kept [wrong] -> crash
+# %% suspicious_columns: text-columns-kept [wrong] -> text-columns
 def suspicious_columns(features, target, threshold=0.9):
     r = features.corrwith(target).abs()
     return list(r.index[r >= threshold])
