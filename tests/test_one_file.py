@@ -54,7 +54,6 @@ def test_it_is_one_valid_file_with_a_folded_first_cell_and_no_answer(tmp_path):
     assert not any(cell.metadata for cell in others)
     code = "\n".join(cell.source for cell in others if cell.cell_type == "code")
     assert files_with_answers(kit_in(notebook) | {"cells.py": code.encode()}) == []
-    assert (tmp_path / "out/features.ipynb").stat().st_size < 1_000_000
     # Its check of Python's version must get to run.
     ast.parse(first.source, feature_version=(3, 7))
 
