@@ -112,6 +112,10 @@ _ERRORS = [
         r"'(year|month|days?|hour|weekday|dayofweek|day_of_week|total_seconds)'",
     ),
     ("needs-two-dimensions", r"ValueError: Expected (2D array|a 2-dimensional container)"),
+    (
+        "labels-not-classes",
+        r"ValueError: (multi_class must be in|continuous format is not|Unknown label type)",
+    ),
     ("undefined-name", r"NameError: "),
     ("library-missing", r"ModuleNotFoundError: "),
     ("division-by-zero", r"ZeroDivisionError: "),

@@ -137,7 +137,7 @@ class Guard:
         printed, value, failure, self._seconds = Printed(), None, None, seconds
         output = contextlib.nullcontext() if self._interactive else printing_to(printed)
         _children().watch(listing=not self.alone)
-        with repeatable(seed, timezone), output:
+        with repeatable(seed, timezone, self.alone), output:
             started, spent = time.process_time(), None
             try:
                 result = self._call(work)

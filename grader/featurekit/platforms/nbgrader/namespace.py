@@ -47,6 +47,10 @@ def _hidden_in(cell: str, shown: str, callee: Callee) -> Failure | None:
     if own and is_stub(own[-1]) and not all(map(is_stub, own)):
         place = place_of(own[-1])
         return Failure("stub-comes-last", {"place": str(place)}, traceback=[place])
+    raising = [x for x in own[-1].body if isinstance(x, ast.Raise)] if own else []
+    if raising and not is_stub(own[-1]):
+        # The compiler drops what stands below a `raise`, so the function looks like a stub.
+        return Failure("still-raises", traceback=[place_of(raising[0])])
     for cause, node in (x for each in _statements(cell) for x in attempts_in(each, callee)):
         return Failure(cause, {"name": callee.name, "found": node.name}, traceback=[place_of(node)])
     return None
