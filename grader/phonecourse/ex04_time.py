@@ -289,6 +289,9 @@ is_night = Exercise(
         "always-night": per_row(lambda _: True),
         "day-not-night": (night(4, 22), night(4, 21), night(5, 22)),
         "ends-only": per_row(lambda hour: hour in (22, 4)),
+        "night-hour-missed": lambda hours: Satisfying(
+            lambda got: (got[~np.array(night(22, 4)(hours))] == 0).all() and {*got} <= {0, 1}
+        ),
     },
 )
 

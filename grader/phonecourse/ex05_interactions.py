@@ -190,7 +190,8 @@ def term_tables() -> Tables:
         simple=ordinary,
         edges=[
             frame_of([1.5, -2.25]),
-            frame_of([0, 1, 1], [0, 1, 1], [4, 4, 4]),
+            # Twin columns, a constant one, and two whose product is 0 in every row.
+            frame_of([0, 1, 1], [0, 1, 1], [4, 4, 4], [3, 0, 0]),
             frame_of(*([n + 2, n * n - 7.5] for n in range(10))),
         ],
         drawn=frames(),

@@ -216,7 +216,7 @@ def ranking_tables() -> Tables:
                 table(
                     LABELS, {"year": [2024] * 8, **mixed, "one": [1.0] * 8}, k=k, by="correlation"
                 )
-                for k in (1, 6)
+                for k in (1, 5, 6)
             ),
             table(LABELS, with_correlations(a=0.5, b=-0.5004, c=0.5002), k=3, by="correlation"),
             table(target, {"hour": humps["hour"]}, k=1, by="mutual_information"),
@@ -270,6 +270,9 @@ select_features = Exercise(
         ),
         "rank-correlation": ranking(rank_strength),
         "not-a-feature": with_foreign_name,
+        "wrong-count": lambda features, target, k, by: Satisfying(
+            lambda got: ranking()(features, target, len(got), by).accepts(got)
+        ),
     },
 )
 

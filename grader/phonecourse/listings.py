@@ -139,7 +139,11 @@ def symmetric_boards() -> list[Case]:
 def edge_boards() -> list[Case]:
     twins = board_case((BETA, 2022, 100), (BETA, 2022, 100), (BETA, 2022, 1000), (PRO, 2022, 5))
     return [
-        board_case((BETA, 2022, 101), (PRO, 2022, 900), (BETA, 2022, 102), (BETA, 2021, 55)),
+        board_case(
+            *[(BETA, 2022, 101), (PRO, 2022, 900), (BETA, 2022, 102), (BETA, 2021, 55)],
+            # Whole prices whose median is not whole, however they are grouped.
+            *[(ALFA, 2020, 300), (ALFA, 2020, 305)],
+        ),
         board_case((ALFA, 2017, 0.75), (GAMMA, 2024, 450000.5), (ALFA, 2017, 99.25)),
         # Two rows alike in every column are still two listings.
         twins.keep_rows(("board",), [0, 0, 2, 3]),

@@ -3,22 +3,23 @@
 A name is given only when it accounts for every failed attempt: a false name is worse than none.
 """
 
-import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 
 from featurekit.engine.cases import Case, has_rows
-from featurekit.engine.evidence import cell, evidence_of, index_evidence
+from featurekit.engine.evidence import evidence_of, index_evidence
 from featurekit.engine.exercise import Definition, Exercise
 from featurekit.engine.marks import Cost, Fault
+from featurekit.engine.narrowing import without_idle_columns, without_unread_columns
 from featurekit.engine.remedies import Remedy, plainer_inputs, spelled_out_defaults
 from featurekit.engine.results import TIMEOUTS, Finding, Kind, Status
-from featurekit.engine.shapes import Numeric, reference_for
+from featurekit.engine.shapes import Numeric, close, reference_for
 from featurekit.engine.slips import Test, crash_name, number_slips
+from featurekit.engine.symptoms import OMISSIONS, finding_by_symptom, is_right_without
 from featurekit.engine.trial import Attempt, Trial
 
 Trait = Literal["plain", "missing", "index"]
@@ -31,7 +32,6 @@ _UNNAMED: dict[Trait, str] = {
 }
 _SAY_WHAT_THE_INDEX_DID = ("lost-index", "reordered-index", "grouped-index")
 REMEDIES_TRIED = 3
-NARROW_COLUMNS, COLUMNS_TRIED, QUICK_SECONDS = 4, 20, 0.2
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,12 @@ def _known_mistake(
         edges = trial.run(exercise.tables.edges)
         fitting.sort(key=lambda each: -sum(bool(_follows(exercise, each[1], x)) for x in edges))
     name, definition = fitting[0]
+    if _all_alike([each.got for each in failed]) and not trial.halted:
+        # One value everywhere may be any mistake's by chance.
+        edges = [x for x in trial.attempt(exercise.tables.edges) if x.got is not None]
+        alike = [x for x in edges if _all_alike([failed[0].got, x.got])]
+        if any(_follows(exercise, definition, each) is False for each in alike):
+            return None
     return Diagnosis(name, lambda attempt: bool(_follows(exercise, definition, attempt)))
 
 
@@ -85,7 +91,8 @@ def _remedied(trial: Trial, failed: Sequence[Attempt], defaults: bool = False) -
         def cured(attempt: Attempt, remedy: Remedy = remedy) -> bool:
             if attempt.right or trial.halted or (attempt.got is None) != (failed[0].got is None):
                 return False
-            return trial.retry(attempt, remedy.apply(attempt.case), lambda each: each.right).right
+            plainer = remedy.apply(attempt.case)
+            return trial.exercise.defines(plainer) and trial.attempt([plainer])[0].right
 
         if all(map(cured, failed[:REMEDIES_TRIED])):
             return Diagnosis(
@@ -109,8 +116,14 @@ def _all_alike(results: Sequence[Any]) -> bool:
 def _general_slip(
     exercise: Exercise, failed: Sequence[Attempt], passed: Sequence[Attempt]
 ) -> Diagnosis | None:
+    def shows_constant(attempt: Attempt) -> bool:
+        if not isinstance(attempt.got, np.ndarray) or len(attempt.got) < 2:
+            return any(attempt is each for each in failed)
+        varies = len(np.unique(_reference(exercise, attempt))) > 1
+        return varies and _all_alike([attempt.got, failed[0].got])
+
     if len(failed) > 1 and _all_alike([each.got for each in [*failed, *passed]]):
-        return Diagnosis("constant", lambda each: any(each is one for one in failed))
+        return Diagnosis("constant", shows_constant)
     if not isinstance(exercise.shape, Numeric):
         return None
     got = np.concatenate([attempt.got.ravel() for attempt in failed])
@@ -118,6 +131,9 @@ def _general_slip(
     if any(reference is None for reference in references):
         return None
     expected = np.concatenate([reference.ravel() for reference in references])
+    if close(got, expected).all() and not close(got, got.astype(np.float32), exact=True).all():
+        # Too near for the slips to tell apart: any that changes nothing here would fit.
+        return None
     for name, params, test in number_slips(got, expected, exercise.shape.exact):
 
         def explains(attempt: Attempt, test: Test = test) -> bool:
@@ -129,6 +145,11 @@ def _general_slip(
         if all(map(explains, [*failed, *passed])):
             return Diagnosis(name, explains, params)
     return None
+
+
+def _omission(trial: Trial, attempts: Sequence[Attempt]) -> Diagnosis | None:
+    tests = {name: partial(is_right_without, trial, name) for name in OMISSIONS}
+    return next((Diagnosis(x, test) for x, test in tests.items() if all(map(test, attempts))), None)
 
 
 def _right_by_position(trial: Trial, attempt: Attempt) -> bool:
@@ -171,50 +192,10 @@ def _diagnose(
         _remedied(trial, readable, defaults=True)
         or _known_mistake(trial, readable, passed)
         or _general_slip(trial.exercise, readable, passed)
+        or _omission(trial, [*readable, *passed])
         or _remedied(trial, readable)
     )
     return named or Diagnosis(_UNNAMED[trait], lambda each: each.got is not None)
-
-
-def _without_unread_columns(trial: Trial, attempt: Attempt) -> Attempt:
-    reads = list(trial.exercise.reads)
-    narrow = {
-        name: value[reads]
-        for name, value in attempt.case.arguments.items()
-        if reads and isinstance(value, pd.DataFrame) and set(reads) <= set(value.columns)
-    }
-    if not narrow or trial.halted:
-        return attempt
-    return trial.retry(
-        attempt, attempt.case.but(**narrow), lambda each: each.failure == attempt.failure
-    )
-
-
-def _without_idle_columns(trial: Trial, attempt: Attempt) -> Attempt:
-    """Drop from a wide table each column that moves neither the result nor the expected one."""
-    exercise = trial.exercise
-
-    def compared(got: Any, case: Case) -> object:
-        # The definition may need the column.
-        with contextlib.suppress(Exception):
-            shown, _ = exercise.shape.show(got, exercise.expected(case))
-            return exercise.valid(case) and [(*head, [*map(cell, x)]) for *head, x in shown]
-        return None
-
-    if exercise.reads or attempt.got is None or attempt.outcome.seconds > QUICK_SECONDS:
-        return attempt
-    same = compared(attempt.got, attempt.case)
-    for name, table in attempt.case.arguments.items():
-        is_wide = isinstance(table, pd.DataFrame) and table.shape[1] > NARROW_COLUMNS
-        for column in (
-            table.columns[:COLUMNS_TRIED] if is_wide and same and not trial.halted else ()
-        ):
-            narrow = attempt.case.but(**{name: attempt.case[name].drop(columns=column)})
-            if narrow[name].shape[1] and compared(attempt.got, narrow) == same:
-                attempt = trial.retry(
-                    attempt, narrow, lambda x: not x.right and compared(x.got, x.case) == same
-                )
-    return attempt
 
 
 def _repeats_labels(case: Case) -> bool:
@@ -237,11 +218,13 @@ def fault_among(
         typical = trait != "missing" or attempt.case.has_missing
         return not attempt.right and diagnosis.explains(attempt) and typical
 
-    smallest = next(filter(shows, sorted(failed, key=lambda each: each.case.rows)), failed[0])
-    smallest = _without_idle_columns(trial, trial.shrink(smallest, shows))
+    small = next(filter(shows, sorted(failed, key=lambda each: each.case.rows)), failed[0])
+    smallest = without_idle_columns(trial, trial.shrink(small, shows))
+    if diagnosis.id == "unexplained" and (symptom := finding_by_symptom(trial, [smallest, small])):
+        return [Fault(symptom, cost)]
     status: Status = "wrong"
     if smallest.failure:
-        smallest = _without_unread_columns(trial, smallest)
+        smallest = without_unread_columns(trial, smallest)
         status = "timeout" if diagnosis.id in TIMEOUTS else "crashed"
     kind: Kind = "correctness" if trait == "plain" else "robustness"
     params = smallest.unreadable.params if smallest.unreadable else diagnosis.params

@@ -141,6 +141,10 @@ class Exercise:
             return self._valid(case)
         if isinstance(self._tables, Samples) and case.rows < self._tables.fewest_rows:
             return False
+        return self.defines(case)
+
+    def defines(self, case: Case) -> bool:
+        """Whether the definition has a result for a table that the course did not write."""
         with contextlib.suppress(Exception):
             return self.expected(case) is not None
         return False

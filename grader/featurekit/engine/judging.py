@@ -29,12 +29,13 @@ from featurekit.engine.results import (
 )
 from featurekit.engine.shapes import close, reference_for
 from featurekit.engine.slips import MADE_OF_THE_RIGHT_RESULT
+from featurekit.engine.symptoms import SYMPTOMS
 from featurekit.engine.tables import Figure, Tables
 from featurekit.engine.trial import Trial
 from featurekit.engine.values import Values
 
 DRAWS_WITH_MISSING = 5
-_VAGUE = ("other-argument", "slightly-off", "clipped")
+_VAGUE = ("other-argument", "integer-input", "slightly-off", "clipped")
 
 
 def mark_exercise(exercise: Exercise, student: Student, seed: int = 0) -> ExerciseResult:
@@ -166,8 +167,9 @@ def _in_order_of_use(exercise: Exercise, probed: list[Fault], values: list[Fault
         return [*probed, *values]
     found, wrong = probed[0], values[0]
     is_leak = found.finding.kind == "leakage" and found.cost is not Cost.ONE_POINT
+    is_unnamed = wrong.finding.id in ("unexplained", *SYMPTOMS)
     is_vague = wrong.finding.id in (*_VAGUE, *exercise.vague)
-    if wrong.finding.id == "unexplained" or (is_vague and (is_leak or wrong.status == "crashed")):
+    if is_unnamed or (is_vague and (is_leak or wrong.status == "crashed")):
         return [_renamed(wrong, found.finding), *probed]
     return [*probed, wrong] if is_leak and wrong.status == "wrong" else [wrong, *probed]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from featurekit.engine.cases import Case
+from featurekit.engine.cases import Case, has_rows
 from featurekit.engine.exercise import Exercise
 
 
@@ -39,6 +39,14 @@ def _converting(names: Sequence[str], dtype: Any) -> Callable[[Case], Case]:
     return lambda case: case.but(**{x: case[x].astype(dtype) for x in names if x in case.arguments})
 
 
+def _in_floats(case: Case) -> Case:
+    def floats(column: pd.Series) -> pd.Series:
+        return column.astype(float) if column.dtype.kind == "i" else column
+
+    tables = {name: x for name, x in case.arguments.items() if has_rows(x)}
+    return case.but(**{n: floats(x) if x.ndim == 1 else x.apply(floats) for n, x in tables.items()})
+
+
 def plainer_inputs(exercise: Exercise, failed: Sequence[Case]) -> Iterator[Remedy]:
     """Steps from the failed cases towards the exercise's first ordinary one."""
     usual = {**exercise.defaults, **exercise.tables.ordinary[0].arguments}
@@ -56,3 +64,4 @@ def plainer_inputs(exercise: Exercise, failed: Sequence[Case]) -> Iterator[Remed
         ):
             params = {"argument": name, "value": repr(value), "usual": repr(usual[name])}
             yield Remedy("other-argument", _setting(name, usual[name]), params)
+    yield Remedy("integer-input", _in_floats)

@@ -47,7 +47,7 @@ class Trial:
         """An attempt per case; fewer once the student's code has hung or died."""
         fresh = [case for case in dict.fromkeys(cases) if case not in self.attempts]
         if fresh and not self.halted:
-            for attempt in self._call(fresh):
+            for attempt in self.attempt(fresh):
                 self.attempts[attempt.case] = attempt
                 if attempt.failure and attempt.failure.halts:
                     self.halted = attempt
@@ -82,7 +82,8 @@ class Trial:
         ]
         return sorted(wrong, key=lambda attempt: attempt.case.rows)
 
-    def _call(self, cases: Sequence[Case]) -> list[Attempt]:
+    def attempt(self, cases: Sequence[Case]) -> list[Attempt]:
+        """Calls that count for nothing in the mark."""
         outcomes = self.student.call(self.exercise.callee, cases)
         return [self.judge(case, outcome) for case, outcome in zip(cases, outcomes)]
 
@@ -105,7 +106,7 @@ class Trial:
 
     def retry(self, attempt: Attempt, case: Case, shows: Callable[[Attempt], bool]) -> Attempt:
         """The attempt at a simpler case if that shows the same thing, else the one given."""
-        simpler = self._call([case])[0]
+        simpler = self.attempt([case])[0]
         return simpler if shows(simpler) else attempt
 
     def shrink(self, attempt: Attempt, shows: Callable[[Attempt], bool]) -> Attempt:
@@ -120,7 +121,7 @@ class Trial:
                         return attempt
                     kept = [row for row in range(rows) if not start <= row < start + run]
                     if kept and self.exercise.valid(case := attempt.case.keep_rows(block, kept)):
-                        smaller = self._call([case])[0]
+                        smaller = self.attempt([case])[0]
                         calls, seconds = calls + 1, seconds + smaller.outcome.seconds
                         if smaller.failure and smaller.failure.halts:
                             return attempt
