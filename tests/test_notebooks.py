@@ -166,7 +166,7 @@ def test_check_names_the_cell_and_the_line(tmp_path):
     )
     run = CliRunner().invoke(main, ["check", str(path)])
     assert run.exit_code == 1 and "Score: 2/100" in run.output
-    assert "мій ноутбук.ipynb (def price_gap):3" in run.output
+    assert "мій ноутбук.ipynb (def price_gap):3" in " ".join(run.output.split())
 
 
 def test_the_courses_cells_load_no_grader_outside_the_notebook_itself():

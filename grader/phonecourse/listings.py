@@ -141,8 +141,8 @@ def edge_boards() -> list[Case]:
     return [
         board_case(
             *[(BETA, 2022, 101), (PRO, 2022, 900), (BETA, 2022, 102), (BETA, 2021, 55)],
-            # Whole prices whose median is not whole, however they are grouped.
-            *[(ALFA, 2020, 300), (ALFA, 2020, 305)],
+            # Whole prices whose median is not whole, and an id that begins with another.
+            *[(ALFA, 2020, 300, "s1"), (ALFA, 2020, 305, "s10")],
         ),
         board_case((ALFA, 2017, 0.75), (GAMMA, 2024, 450000.5), (ALFA, 2017, 99.25)),
         # Two rows alike in every column are still two listings.

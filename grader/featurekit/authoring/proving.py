@@ -43,7 +43,7 @@ class _Mistaken(Trial):
         super().__init__(exercise, cast(Student, None))
         self._mistake = mistake
 
-    def _call(self, cases: Sequence[Case]) -> list[Attempt]:
+    def attempt(self, cases: Sequence[Case]) -> list[Attempt]:
         return [*map(self._attempt, cases)]
 
     def _attempt(self, case: Case) -> Attempt:

@@ -2,7 +2,7 @@
 
 import pickle
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -122,11 +122,22 @@ def _repeated(rows: int, rng: random.Random) -> list[int]:
     return [*range(first), *range(rows - first)]
 
 
-def with_odd_indexes(plain: Case, blocks: Sequence[Block]) -> list[Case]:
+def _all_one(rows: int, rng: random.Random) -> list[int]:
+    return [0] * rows
+
+
+Labels = Callable[[int, random.Random], list[int]]
+AROUND_MISSING = (_shuffled, _all_one)
+"""With one label for all, no row can be dropped by label and leave the result as it was."""
+
+
+def with_odd_indexes(
+    plain: Case, blocks: Sequence[Block], kinds: Sequence[Labels] = (_shuffled, _gapped, _repeated)
+) -> list[Case]:
     """The same rows under the indexes that `sample`, a filter and `concat` leave."""
     rng = random.Random(plain.rows)
     variants = []
-    for labels in (_shuffled, _gapped, _repeated):
+    for labels in kinds:
         variant = plain
         for block in plain.present(blocks):
             index = pd.Index(labels(len(plain[block[0]]), rng))

@@ -117,7 +117,8 @@ def _general_slip(
     exercise: Exercise, failed: Sequence[Attempt], passed: Sequence[Attempt]
 ) -> Diagnosis | None:
     def shows_constant(attempt: Attempt) -> bool:
-        if not isinstance(attempt.got, np.ndarray) or len(attempt.got) < 2:
+        is_numbers = attempt.got is not None and exercise.has_numbers_for(attempt.case)
+        if not is_numbers or len(attempt.got) < 2:
             return any(attempt is each for each in failed)
         varies = len(np.unique(_reference(exercise, attempt))) > 1
         return varies and _all_alike([attempt.got, failed[0].got])

@@ -10,13 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from hypothesis.strategies import SearchStrategy
 
 from featurekit.engine.calls import Callee
 from featurekit.engine.cases import Block, Case, has_rows
 from featurekit.engine.results import Place
-from featurekit.engine.shapes import Columns, RowWise, Satisfying, Shape
+from featurekit.engine.shapes import Columns, EitherPerRow, RowWise, Satisfying, Shape
 from featurekit.engine.tables import Samples, Tables, tables_from
 from featurekit.engine.values import shape_for
 
@@ -148,6 +149,10 @@ class Exercise:
         with contextlib.suppress(Exception):
             return self.expected(case) is not None
         return False
+
+    def has_numbers_for(self, case: Case) -> bool:
+        """Whether what is expected is numbers, and not a test that knows only its own tables."""
+        return isinstance(self.expected(case), np.ndarray | EitherPerRow)
 
     def _defined(self, case: Case, definition: Definition, renumbered: bool = False) -> Any:
         given = {**self.defaults, **case.arguments}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from featurekit.engine.calls import Student
-from featurekit.engine.cases import Case, has_rows, with_odd_indexes
+from featurekit.engine.cases import AROUND_MISSING, Case, has_rows, with_odd_indexes
 from featurekit.engine.changes import described
 from featurekit.engine.diagnosis import fault_among
 from featurekit.engine.drawing import draw
@@ -191,7 +191,7 @@ def _fragile(trial: Trial, tables: Tables) -> list[Fault]:
 
 @cache
 def _odd_and_missing(exercise: Exercise) -> Sequence[Case]:
-    return with_odd_indexes(exercise.tables.missing[0], exercise.blocks)[::2]
+    return with_odd_indexes(exercise.tables.missing[0], exercise.blocks, AROUND_MISSING)
 
 
 def _minor_leak(trial: Trial) -> list[Fault]:

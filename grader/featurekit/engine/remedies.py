@@ -64,4 +64,9 @@ def plainer_inputs(exercise: Exercise, failed: Sequence[Case]) -> Iterator[Remed
         ):
             params = {"argument": name, "value": repr(value), "usual": repr(usual[name])}
             yield Remedy("other-argument", _setting(name, usual[name]), params)
-    yield Remedy("integer-input", _in_floats)
+    for name, value in given.items():
+        if has_rows(value) and not has_rows(usual[name]):
+            params = {"argument": name, "type": type(value).__name__}
+            yield Remedy("one-value-only", _setting(name, usual[name]), params)
+    if exercise.has_numbers_for(failed[0]):
+        yield Remedy("integer-input", _in_floats)

@@ -13,7 +13,7 @@ from featurekit.engine.cases import Block, Case
 from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import Finding
-from featurekit.engine.shapes import Numeric, close, reference_for
+from featurekit.engine.shapes import close, reference_for
 from featurekit.engine.trial import Attempt, Trial
 
 OMISSIONS: dict[str, Callable[[pd.DataFrame], Any]] = {
@@ -27,8 +27,10 @@ OMISSIONS: dict[str, Callable[[pd.DataFrame], Any]] = {
 def is_right_without(trial: Trial, omission: str, attempt: Attempt) -> bool:
     """Whether the result is the right one for a table that lacks these rows."""
     exercise, case = trial.exercise, attempt.case
+    if attempt.got is None or not exercise.has_numbers_for(case):
+        return False
     for block in case.present(exercise.blocks):
-        if attempt.got is None or exercise.shape.about(case) in block:
+        if exercise.shape.about(case) in block:
             continue
         rows = pd.concat([case[name].reset_index(drop=True) for name in block], axis=1)
         kept = np.flatnonzero(~OMISSIONS[omission](rows)).tolist()
@@ -91,7 +93,7 @@ SYMPTOMS = {"rows-interfere": _in_halves, "order-dependent": _reversed}
 
 def _contrasts(trial: Trial, symptom: str, attempt: Attempt) -> list[Attempt]:
     """The attempts that show the symptom when set beside this one; none if it has no such."""
-    if attempt.right or attempt.got is None or not isinstance(trial.exercise.shape, Numeric):
+    if attempt.right or attempt.got is None or not trial.exercise.has_numbers_for(attempt.case):
         return []
     blocks = attempt.case.present(trial.exercise.blocks)
     return next(filter(None, (SYMPTOMS[symptom](trial, attempt, x) for x in blocks)), [])

@@ -498,3 +498,73 @@ def separability(feature, target):
     x, y = feature[keep], target[keep]
     auc = roc_auc_score(y, x)
     return max(auc, 1 - auc) if x.nunique() > 1 else 0.0
+
+
+# %% separability: swapped-arguments [wrong] -> labels-not-classes
+# Passes the feature as y_true and the labels as the score.
+def separability(feature, target):
+    from sklearn.metrics import mutual_info_score, roc_auc_score
+
+    m = feature.notna()
+    auc = roc_auc_score(feature[m], target[m])
+    return max(auc, 1 - auc)
+
+
+# %% mutual_information: loop-truthy-filter [wrong] -> zeros-dropped
+# The filter `if x and x == x` drops the rows whose feature is 0 along with the missing.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif
+
+    rows, labels = [], []
+    for x, y in zip(feature, target):
+        if x and x == x:
+            rows.append([x])
+            labels.append(y)
+    return mutual_info_classif(rows, labels, random_state=random_state)[0]
+
+
+# %% mutual_information: numpy-scores-whole-matrix [wrong] -> unexplained
+# The stacked matrix still holds the label column, whose score is averaged in.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif
+
+    data = np.column_stack([feature, target]).astype(float)
+    data = data[~np.isnan(data).any(axis=1)]
+    scores = mutual_info_classif(data, data[:, 1].astype(int), random_state=random_state)
+    return scores.mean()
+
+
+# %% mutual_information: chain-drop-duplicates [wrong] -> repeated-rows-dropped
+# A habitual drop_duplicates after dropna removes rows that repeat a value and label.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif
+
+    return (
+        pd.DataFrame({"x": feature.values, "y": target.values})
+        .dropna()
+        .drop_duplicates()
+        .pipe(lambda d: mutual_info_classif(d[["x"]], d["y"], random_state=random_state))
+        .item()
+    )
+
+
+# %% correlation: own-sheet-target-stats-all-rows [wrong] -> missing-rows-kept
+# Takes the target's mean and spread from all rows, including those with no feature.
+def correlation(feature, target):
+    if feature.nunique() == 1:
+        return 0.0
+    sheet = pd.DataFrame({"x": feature.values, "y": target.values})
+    sheet["dx"] = sheet["x"] - sheet["x"].mean()
+    sheet["dy"] = sheet["y"] - sheet["y"].mean()
+    top = (sheet["dx"] * sheet["dy"]).sum()
+    return top / ((sheet["dx"] ** 2).sum() * (sheet["dy"] ** 2).sum()) ** 0.5
+
+
+# %% separability: quiet-drop-by-label [wrong] -> index-dependent
+# Drops missing rows by index label, which also drops known rows that share the label.
+def separability(feature, target):
+    from sklearn.metrics import roc_auc_score
+
+    gaps = feature.index[feature.isna()]
+    auc = roc_auc_score(target.drop(gaps), feature.drop(gaps))
+    return max(auc, 1 - auc)

@@ -480,3 +480,20 @@ def price_deviation(price, typical):
 # %% price_deviation: log-of-price-only [wrong] -> log-of-price-only
 def price_deviation(price, typical):
     return (np.log(price) / typical).abs()
+
+
+# %% typical_price: numpy-added-codes [wrong] -> rows-interfere
+# The group key is the model's code plus the year, so different pairs share a group.
+def typical_price(board):
+    key = np.unique(board["model"].to_numpy(), return_inverse=True)[1] + board["year"].to_numpy()
+    price = board["price"].to_numpy(float)
+    out = np.full(len(board), np.nan)
+    for k in np.unique(key):
+        out[key == k] = np.nanmedian(price[key == k])
+    return out
+
+
+# %% phone_age: chain-shadowed-year [wrong] -> constant
+# assign overwrites `year` with the current year before the lambda reads it, giving 0.
+def phone_age(board, current_year):
+    return board.assign(year=current_year, age=lambda d: current_year - d["year"])["age"]

@@ -351,3 +351,31 @@ def seller_mean_deviation(board, deviation):
 # %% seller_mean_deviation: deviation-returned [wrong] -> deviation-returned
 def seller_mean_deviation(board, deviation):
     return deviation
+
+
+# %% model_median_price: numpy-full-like-int [wrong] -> integer-input
+# The output copies the dtype of integer prices, so medians ending in .5 are truncated.
+def model_median_price(board):
+    price, model = board["price"].to_numpy(), board["model"].to_numpy()
+    out = np.zeros_like(price)
+    for name in np.unique(model):
+        out[model == name] = np.nanmedian(price[model == name])
+    return out
+
+
+# %% seller_mean_deviation: loop-pairwise-running-mean [wrong] -> order-dependent
+# The running mean is updated as (old + new) / 2, which overweights later listings.
+def seller_mean_deviation(board, deviation):
+    means = {}
+    for seller, value in zip(board["seller"], deviation):
+        if pd.isna(value):
+            continue
+        means[seller] = (means[seller] + value) / 2 if seller in means else value
+    return [means.get(seller, np.nan) for seller in board["seller"]]
+
+
+# %% seller_listing_count: own-countif-substring [wrong] -> rows-interfere
+# Counts ids that contain the seller's id, so s1 also counts the rows of s10.
+def seller_listing_count(board):
+    ids = board["seller"].astype(str)
+    return ids.apply(lambda seller: ids.str.contains(seller, regex=False).sum())

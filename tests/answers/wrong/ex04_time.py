@@ -145,7 +145,7 @@ def days_since(published, reference):
     return (np.ceil(days) - 1).clip(lower=0)
 
 
-# %% days_since: timestamp-only [wrong] -> crash
+# %% days_since: timestamp-only [wrong] -> one-value-only
 # Raises when the reference is a Series.
 def days_since(published, reference):
     return (published - pd.Timestamp(reference)).dt.days
@@ -300,7 +300,7 @@ def days_since(published, reference):
     return (np.ceil((published - reference) / pd.Timedelta(days=1)) - 1).clip(lower=0)
 
 
-# %% days_since: timestamp-only-2 [wrong] -> crash
+# %% days_since: timestamp-only-2 [wrong] -> one-value-only
 # Raises when the reference is a Series.
 def days_since(published, reference):
     return (published - pd.Timestamp(reference)).dt.days
@@ -677,3 +677,34 @@ def cyclic(values, period):
 def cyclic(values, period):
     angle = np.radians(values)
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% days_since: scalar-only [wrong] -> forgot-dt
+# Handles one Timestamp as the reference but crashes on a Series.
+def days_since(published, reference):
+    return published.apply(lambda t: (t - reference).days)
+
+
+# %% epoch_seconds: sql-serial-date-truncated [wrong] -> unexplained
+# A fractional spreadsheet serial date is scaled and truncated, often one second short.
+def epoch_seconds(published):
+    serial = (published - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
+    return ((serial - 25569) * 86400).astype("int64")
+
+
+# %% days_since: loop-first-reference [wrong] -> one-value-only
+# A Series reference is reduced to its first value and used for every row.
+def days_since(published, reference):
+    if isinstance(reference, pd.Series):
+        reference = list(reference)[0]
+    result = []
+    for moment in published:
+        result.append((moment - reference).days)
+    return result
+
+
+# %% is_night: loop-range-stops-at-23 [wrong] -> night-hour-missed
+# range(22, 23) stops before 23, so that hour is not night.
+def is_night(hour):
+    night = list(range(22, 23)) + list(range(0, 5))
+    return [h in night for h in hour]

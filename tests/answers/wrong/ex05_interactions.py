@@ -302,3 +302,11 @@ def polynomial_features(frame):
 # %% polynomial_features: no-products [wrong] -> no-products
 def polynomial_features(frame):
     return pd.concat([frame, frame**2], axis=1)
+
+
+# %% polynomial_features: numpy-triu-nonzero [wrong] -> terms-missing
+# The upper triangle is picked by dropping all-zero columns, which loses real zero terms.
+def polynomial_features(frame):
+    x = frame.to_numpy(float)
+    flat = np.triu(x[:, :, None] * x[:, None, :]).reshape(len(x), -1)
+    return pd.DataFrame(flat[:, flat.any(axis=0)], index=frame.index)

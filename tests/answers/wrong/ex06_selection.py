@@ -612,3 +612,35 @@ def suspicious_columns(features, target, threshold=0.9):
 def suspicious_columns(features, target, threshold=0.9):
     r = features.select_dtypes("number").corrwith(target, method="spearman").abs()
     return list(r.index[r >= threshold])
+
+
+# %% select_features: loop-dict-keyed-by-score [wrong] -> wrong-count
+# Names are stored under their score, so columns with equal scores overwrite each other.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import SelectKBest, f_classif, mutual_info_classif
+
+    names = {}
+    for name in features.columns:
+        if by == "mutual_information":
+            score = mutual_info_classif(features[[name]], target, random_state=0)[0]
+        elif len(set(features[name])) == 1:
+            score = 0.0
+        else:
+            score = abs(np.corrcoef(features[name], target)[0, 1])
+        names[score] = name
+    return [names[score] for score in sorted(names, reverse=True)[:k]]
+
+
+# %% select_features: sql-rank-at-most-k [wrong] -> wrong-count
+# WHERE rank <= k keeps every column tied at the cut, so more than k names come back.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import SelectKBest, f_classif, mutual_info_classif
+
+    table = pd.DataFrame({"name": features.columns})
+    if by == "correlation":
+        scores = features.reset_index(drop=True).corrwith(target.reset_index(drop=True))
+        table["score"] = scores.abs().fillna(0).values
+    else:
+        table["score"] = mutual_info_classif(features, target, random_state=0)
+    table["rank"] = table["score"].rank(method="min", ascending=False)
+    return table[table["rank"] <= k].sort_values("rank")["name"].tolist()

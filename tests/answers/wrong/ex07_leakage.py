@@ -609,3 +609,18 @@ def holdout_typical_price(train, new):
     return (
         step(["model", "year", "memory_gb"]).fillna(step(["model"])).fillna(train["price"].median())
     )
+
+
+# %% leave_one_out_encode: loop-remove-from-shared-list [wrong] -> order-dependent
+# The own label is removed from the group's shared list and never put back.
+def leave_one_out_encode(categories, target):
+    groups = {}
+    for category, label in zip(categories, target):
+        groups.setdefault(category, []).append(label)
+    prior = sum(target) / len(target)
+    result = []
+    for category, label in zip(categories, target):
+        others = groups[category]
+        others.remove(label)
+        result.append(sum(others) / len(others) if others else prior)
+    return result
