@@ -127,3 +127,21 @@ def test_making_the_stubs_again_overwrites_no_work(home, run):
     done = run("featurekit.stubs", "exercises", cwd=home)
     assert (done.returncode, (home / FILE).read_bytes()) == (1, solved)
     assert "ex02_ratios.py" in done.stderr
+
+
+def test_a_note_says_only_what_can_cost_points(home, run):
+    (home / "one.txt").write_text("1")
+    code = (home / FILE).read_text("utf-8").replace("import pandas as", "import panda as")
+    code += f"\nONE = int(open(r'{home / 'one.txt'}').read())\n"
+    (home / FILE).write_text(f"{code}price_gap = lambda a, b: ONE * (a - b)\n", "utf-8")
+    screen = " ".join(run("pytest", FILE, cwd=home).stdout.split())
+    assert "Score: 1/12" in screen and "which only this computer has" in screen
+    assert "Points may be lost" not in screen
+
+
+def test_two_versions_of_a_file_are_work_to_fix_and_said_once(home, run):
+    solve_ex02(home)
+    shutil.copy(home / FILE, home / "exercises/ex02_ratios copy.py")
+    solve_ex02(home, MEAN)
+    screen = " ".join(run("pytest", "exercises", cwd=home).stdout.split())
+    assert "To fix: 6." in screen and screen.count("Keep one of them") == 1

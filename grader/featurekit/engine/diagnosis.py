@@ -19,7 +19,12 @@ from featurekit.engine.remedies import Remedy, plainer_inputs, spelled_out_defau
 from featurekit.engine.results import TIMEOUTS, Finding, Kind, Status
 from featurekit.engine.shapes import Numeric, close, reference_for
 from featurekit.engine.slips import Test, crash_name, number_slips
-from featurekit.engine.symptoms import OMISSIONS, finding_by_symptom, is_right_without
+from featurekit.engine.symptoms import (
+    OMISSIONS,
+    finding_by_symptom,
+    is_right_without,
+    reads_another_table,
+)
 from featurekit.engine.trial import Attempt, Trial
 
 Trait = Literal["plain", "missing", "index"]
@@ -181,6 +186,8 @@ def _diagnose(
             ),
             failure.params,
         )
+    if reads_another_table(trial.exercise, [*failed, *passed]):
+        return Diagnosis("table-from-outside", lambda each: each.failure is None)
     if trait == "index" and _right_by_position(trial, first):
         return Diagnosis("lost-index", lambda each: _right_by_position(trial, each))
     if problem := first.unreadable:

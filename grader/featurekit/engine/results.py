@@ -13,7 +13,6 @@ NOT_ATTEMPTED = (
     "todo",
     "function-missing",
     "file-missing",
-    "ambiguous-file",
     "refused",
     "over-budget",
 )

@@ -13,9 +13,11 @@ from featurekit.engine.cases import Block, Case
 from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import Finding
-from featurekit.engine.shapes import close, reference_for
+from featurekit.engine.shapes import RowWise, close, reference_for
 from featurekit.engine.trial import Attempt, Trial
 
+LONG_RESULT = 10
+"""More values than anyone types in."""
 OMISSIONS: dict[str, Callable[[pd.DataFrame], Any]] = {
     "repeated-rows-dropped": lambda rows: rows.duplicated(),
     "zeros-dropped": lambda rows: rows.iloc[:, 0].isin([0]),
@@ -38,6 +40,18 @@ def is_right_without(trial: Trial, omission: str, attempt: Attempt) -> bool:
         if is_valid and exercise.shape.agrees(attempt.got, exercise.expected(rest)):
             return True
     return False
+
+
+def reads_another_table(exercise: Exercise, attempts: Sequence[Attempt]) -> bool:
+    """Tables of different sizes got one long result, or per-row results of one great length."""
+    returned = {x.case: x.outcome.value for x in attempts if x.outcome.value}
+    if len({case.rows for case in returned}) < 2 or not all(x.columns for x in returned.values()):
+        return False
+    first, *others = (value.columns[-1].labels for value in returned.values())
+    if isinstance(exercise.shape, RowWise):
+        rows = {len(case[exercise.shape.about(case)]) for case in returned}
+        return len(rows) > 1 and len(first) >= max(rows) and {*map(len, others)} == {len(first)}
+    return len(set(first)) > LONG_RESULT and all(other == first for other in others)
 
 
 def _is_steady(exercise: Exercise, case: Case, block: Block, kept: range) -> bool:

@@ -18,10 +18,11 @@ from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import ExerciseResult, GraderFault, Result
 from featurekit.grading.marking import mark_work
 from featurekit.grading.solved_files import Reads, SolvedFiles
-from featurekit.reports.terminal import failure_text
+from featurekit.reports.terminal import SAME_FOR_A_FILE, failure_text
 from featurekit.submissions.files import disk_file
 from featurekit.submissions.finding import find_work, find_work_at
 from featurekit.submissions.names import PACKAGE, exercise_file_of
+from featurekit.submissions.workspace import paths_of_this_machine
 from featurekit.text import Lang, say
 from featurekit.workers.guard import Guard
 from featurekit.workers.limits import Limits
@@ -52,6 +53,7 @@ class _Folder:
             self.submission, root = find_work(visible, course.layout, shown.as_posix()), path
         self.loader = Loader(self.submission, config.stash[_GUARD], root)
         self.student = LocalStudent(self.loader, config.stash[_GUARD])
+        self.notes = [*self.submission.notes, *paths_of_this_machine(self.submission, root)]
         self.listed = False
         self.collected_from: dict[str, Path] = {}
         self.solved: SolvedFiles | None = None
@@ -140,7 +142,7 @@ class ExerciseItem(pytest.Item):
         if result.status != "passed":
             report.outcome, report.longrepr = "failed", failure_text(result, self.parent.lang)
         folder, remembered = self.parent.folder, self.parent.remembered
-        notes = [*folder.submission.notes, *folder.loader.notes]
+        notes = [*folder.notes, *folder.loader.notes]
         # Plain data, since pytest-xdist sends reports between processes.
         report.featurekit = {  # type: ignore[attr-defined]
             "result": msgspec.to_builtins(replace(result, findings=[])),
@@ -154,7 +156,7 @@ class ExerciseItem(pytest.Item):
     def _quiet_category(self, result: ExerciseResult) -> str:
         """For a failure whose text would be no news."""
         ids = [finding.id for finding in result.findings]
-        if ids == ["syntax-error"]:
+        if ids in SAME_FOR_A_FILE:
             first = next(x for x in self.parent.marks.values() if x.place == result.place)
             return "" if first is result else "blocked"
         return "todo" if ids in (["todo"], ["file-missing"]) else ""

@@ -20,6 +20,8 @@ _ROOM = WIDTH - 2
 _NARROW_HEADING = 11
 _CODE_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|#.*|[][(){}]|, """)
 _Column = tuple[str, list[str]]
+SAME_FOR_A_FILE = (["syntax-error"], ["ambiguous-file"])
+"""Findings that are the same news for every exercise of their file."""
 STATUS_STYLES = {
     "passed": "green",
     "todo": "dim",
@@ -216,11 +218,8 @@ def show_result(console: Console, result: Result, lang: Lang, only: Sequence[str
     shown: list[object] = []
     for exercise in detailed:
         ids = [finding.id for finding in exercise.findings]
-        # A syntax error is the same news for every exercise of its file.
-        news = (exercise.place, ids) if ids == ["syntax-error"] else exercise.name
-        if (
-            ids not in ([], ["todo"], ["file-missing"], ["refused"], ["ambiguous-file"])
-        ) and news not in shown:
+        news = (exercise.file, exercise.place, ids) if ids in SAME_FOR_A_FILE else exercise.name
+        if ids not in ([], ["todo"], ["file-missing"], ["refused"]) and news not in shown:
             shown.append(news)
             line(wrapped(headline(exercise)), "bold red" if exercise.status != "todo" else "bold")
             line(findings_text(exercise, lang) + "\n")

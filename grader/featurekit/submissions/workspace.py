@@ -4,16 +4,19 @@ import contextlib
 import errno
 import itertools
 import os
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from featurekit.engine.results import Note
 from featurekit.submissions.files import EMPTY_FOLDER, MAX_DEPTH, MEGABYTE, File, Refused
 from featurekit.submissions.names import PACKAGE, is_notebook, is_python
 from featurekit.submissions.submission import Submission
 
 MAX_COPIED = 50 * MEGABYTE
 MAX_COPIED_FILES = 5_000
+_FAR_PATH = re.compile(r"""^[^#\n]*?["']((?:/|~|[A-Za-z]:|\.\.)[^"'\n]{2,300})["']""", re.MULTILINE)
 
 
 def contents_of(files: Iterable[File], code: str) -> dict[PurePosixPath, bytes]:
@@ -29,6 +32,15 @@ def contents_of(files: Iterable[File], code: str) -> dict[PurePosixPath, bytes]:
             contents[file.path] = file.read(room)
             room -= file.size
     return contents
+
+
+def paths_of_this_machine(submission: Submission, folder: Path) -> Iterator[Note]:
+    """Files that the code names, and finds here, but would not find in a copy of `folder`."""
+    for source in dict.fromkeys(submission.modules.values()):
+        for written in _FAR_PATH.findall(source.text):
+            path = os.path.join(folder / source.root, os.path.expanduser(written))
+            if os.path.isfile(path):
+                yield Note("path-only-here", {"path": written, "file": source.path})
 
 
 def as_in_handout(submission: Submission, given: Mapping[str, bytes]) -> Submission:

@@ -218,7 +218,9 @@ class Loader:
         failure = attempt(statement.code)
         if failure and failure.error_type and (lazy := statement.with_annotations_unread()):
             failure = attempt(lazy)
-        self._run.dependencies.add(statement.node, statement.code)
+        # A stub needs nothing, whatever its annotations name.
+        if not is_stub(statement.node):
+            self._run.dependencies.add(statement.node, statement.code)
         if failure:
             left_out = names_left_out(statement.node, namespace)
             self._run.dependencies.skip(self._note(place, failure), left_out, failure.obstacle)

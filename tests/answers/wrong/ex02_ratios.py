@@ -497,3 +497,12 @@ def typical_price(board):
 # assign overwrites `year` with the current year before the lambda reads it, giving 0.
 def phone_age(board, current_year):
     return board.assign(year=current_year, age=lambda d: current_year - d["year"])["age"]
+
+
+# %% price_per_gb: whole-board [wrong] -> table-from-outside
+# Uses the board that was loaded for experiments, and not the argument.
+def price_per_gb(board):
+    from phoneboard import load_board
+
+    df = load_board()
+    return df["price"] / df["memory_gb"]

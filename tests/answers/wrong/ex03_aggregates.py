@@ -379,3 +379,12 @@ def seller_mean_deviation(board, deviation):
 def seller_listing_count(board):
     ids = board["seller"].astype(str)
     return ids.apply(lambda seller: ids.str.contains(seller, regex=False).sum())
+
+
+# %% price_table: whole-board [wrong] -> table-from-outside
+# Uses the board that was loaded for experiments, and not the argument.
+def price_table(board):
+    from phoneboard import load_board
+
+    groups = load_board().groupby(["model", "year"])["price"]
+    return groups.agg(median_price="median", listings="size").reset_index()
