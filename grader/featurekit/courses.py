@@ -300,7 +300,9 @@ class Course:
     def digest(self) -> str:
         folders = [*self.packages, *([self.folder] if self.is_default else [])]
         installed = [path.read_bytes() for folder in folders for path in _files_under(folder)]
-        contents = [*self.shipped_files.values(), *self.given_files.values(), *installed]
+        # Finding what is shipped parses the course, and the default's files are all read above.
+        shipped = {} if self.is_default else self.shipped_files
+        contents = [*shipped.values(), *self.given_files.values(), *installed]
         return hashlib.sha256(b"".join(hashlib.sha256(x).digest() for x in contents)).hexdigest()
 
 
