@@ -52,6 +52,7 @@ def test_it_holds_these_files_and_no_answer(tmp_path, lang):
     assert phoneboard.read_board(tmp_path / "board.csv").equals(phoneboard.load_board())
     guide = files["README.md"].decode()
     assert len(guide.splitlines()) <= 40
+    assert re.search("this whole folder, without|усю цю папку, без", guide)
     assert bool(re.search("[іїє]", guide)) == (lang == "uk")
 
 

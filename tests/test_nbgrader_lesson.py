@@ -65,7 +65,9 @@ def test_the_lesson_has_every_exercise_and_picture(lang):
     }
     assert points == {name: exercise.points for name, exercise in course.exercises.items()}
     assert {subject_of("show", cell.source) for cell in notebook.cells} == {*PICTURES, None}
-    prose = " ".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    texts = {cell.id: cell.source for cell in notebook.cells if cell.cell_type == "markdown"}
+    assert re.search("data files|файли з даними", texts.pop("closing"))
+    prose = " ".join(texts.values())
     assert "notebook.hint(" in notebook.cells[1].source and "total(" in notebook.cells[-1].source
     assert not re.search(r"\bfiles?\b|файл|pytest", prose)
 
@@ -104,7 +106,9 @@ def test_init_follows_an_existing_courses_settings(tmp_path):
 
 def test_the_model_answers_score_100_in_a_kernel_without_nbgrader(tmp_path):
     sources = [cell.source for cell in lesson("uk").cells if cell.cell_type == "code"]
-    cells = execute(["import sys\nsys.modules['nbgrader'] = None", *sources], tmp_path)
+    sources += ["featurekit.notebook.hint()"]
+    *cells, hint = execute(["import sys\nsys.modules['nbgrader'] = None", *sources], tmp_path)
+    assert shown_by(hint) == say("summary.all-passed", "uk")
     assert [x for cell in cells for x in cell.outputs if x.output_type in ("error", "stream")] == []
     assert sum(score_of(cell) for cell in cells if subject_of("check", cell.source)) == 100
     pictures = [cell.outputs for cell in cells if subject_of("show", cell.source)]

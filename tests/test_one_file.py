@@ -181,3 +181,18 @@ def test_only_what_is_missing_is_installed_and_nothing_is_upgraded(tmp_path):
     assert "old 1 is older" in said and "Could not install: greedy" in said
     installed = {path.name for path in libraries.glob("*.dist-info")}
     assert installed == {"old-1.dist-info", "content-1.dist-info"}
+
+
+def test_the_closing_words_ask_for_own_files_and_those_count_in_a_zip(tmp_path):
+    notebook = hand_out(tmp_path)
+    assert "in one folder or zip" in cell_of(notebook, "closing").source
+    cell_of(notebook, "solve-price_ratio").source = (
+        "from mine import divide\n\ndef price_ratio(price, typical):\n"
+        "    return divide(price, typical) * int(open('one.txt').read())"
+    )
+    files = {"mine.py": b"def divide(a, b):\n    return a / b", "one.txt": b"1"}
+    (tmp_path / "class").mkdir()
+    archive = zipped(files | {"features.ipynb": nbformat.writes(notebook).encode()})
+    (tmp_path / "class/made-up.zip").write_bytes(archive)
+    featurekit(tmp_path, "grade", "class", "--out", "marks", "--jobs", "1")
+    assert json.loads((tmp_path / "marks/made-up/result.json").read_bytes())["score"] == 2

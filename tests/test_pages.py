@@ -617,7 +617,7 @@ def test_unnamed_mistakes_are_not_pooled_across_exercises():
 
 @pytest.mark.parametrize("lang", LANGUAGES, ids=str)
 def test_every_mistake_reads_well_without_one_students_details(lang):
-    only_in_notebooks = ("cell-not-run", "name-reused")
+    only_in_notebooks = ("cell-not-run", "cell-stopped", "name-reused")
     never_listed = {*NOT_ATTEMPTED, *only_in_notebooks, "figure-missed"}
     detailed = {
         key.split(".")[-1]

@@ -43,7 +43,10 @@ def show(picture: str, lang: str | None = None) -> None:
         kernel.show(picture, kernel.language(lang))
 
 
-def hint(exercise: str, level: int | None = None, lang: str | None = None) -> None:
-    """Show one hint more than last time, or those up to `level`: the idea, the tool, the trap."""
+def hint(exercise: str | None = None, level: int | None = None, lang: str | None = None) -> None:
+    """Show one hint more than last time, or those up to `level`: the idea, the tool, the trap.
+
+    Without a name: for the exercise that last failed its check, or else the first unsolved.
+    """
     if kernel := _kernel(from_any_module=True):
         kernel.hint(exercise, level, kernel.language(lang))

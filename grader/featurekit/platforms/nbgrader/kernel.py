@@ -25,8 +25,10 @@ from featurekit.platforms.cell_error import CellError
 from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
 from featurekit.platforms.nbgrader.namespace import Namespace
+from featurekit.platforms.nbgrader.stopped_cells import StoppedCells
 from featurekit.platforms.nbgrader.verdict import (
     hints_up_to,
+    is_stopped,
     message_data,
     total_lines,
     verdict_data,
@@ -117,7 +119,9 @@ class Kernel:
         ipython = sys.modules.get("IPython")
         self._shell: Any = ipython and ipython.get_ipython()
         self._step = os.environ.get("NBGRADER_EXECUTION") if self._shell else None
-        self._live = Namespace(self._names, self._shell)
+        # Under nbgrader each cell runs once: an earlier definition is still in the notebook.
+        stopped = StoppedCells(self._shell) if self._shell and not self._step else None
+        self._live = Namespace(self._names, self._shell, stopped)
         self._saved: dict[Path, tuple[Code, Submission]] = {}
         self._folder = self._home = Path(self._shell.starting_dir if self._shell else ".")
         self._chosen: Path | None = None
@@ -200,6 +204,8 @@ class Kernel:
             name = _one_of(self.course.exercises, exercise, "exercise", lang)
             course = self.course.assigned(Assignment(points=((name, points),) if points else ()))
             result = self._mark(course, name)
+        # Kept in the order of their latest checks.
+        self._checked.pop(name, None)
         self._checked[name], self._lang = (self._names.get(name), result.status), str(lang)
         result = replace(result, notes=[*result.notes, *self._copied_cells()])
         if not self._shell:
@@ -215,12 +221,15 @@ class Kernel:
         data = message_data(lines)
         self._shell.display_pub.publish(data) if self._shell else print(data["text/plain"])
 
+    def _assigned(self) -> Course:
+        return self.course.assigned(settings_for(self._home).assignment)
+
     def total(self, lang: Lang) -> None:
         # nbgrader adds up the test cells itself.
         if self._step:
             return
         with self._marking():
-            course = self.course.assigned(settings_for(self._home).assignment)
+            course = self._assigned()
             # Afresh: any cell since a check may have changed something that its function uses.
             marks = {name: self._mark(course, name) for name in course.exercises}
         notes = [
@@ -229,10 +238,24 @@ class Kernel:
             if name in marks
             and status == "passed" != marks[name].status
             and function is self._names.get(name)
+            and not is_stopped(marks[name])
         ]
         self._display(total_lines(Result("", marks, notes=notes + self._copied_cells()), lang))
 
-    def hint(self, exercise: str, level: int | None, lang: Lang) -> None:
+    def _unsolved(self) -> str | None:
+        """The last one to fail its check that still fails, or else the assignment's first."""
+        failed = [name for name, (_, status) in self._checked.items() if status != "passed"]
+        with self._marking():
+            names = dict.fromkeys([*reversed(failed), *self._assigned().exercises])
+            return next((x for x in names if self._mark(self.course, x).status != "passed"), None)
+
+    def hint(self, exercise: str | None, level: int | None, lang: Lang) -> None:
+        # Choosing one means marking, which earns nothing under nbgrader.
+        if exercise is None and self._step:
+            return
+        if exercise is None and (exercise := self._unsolved()) is None:
+            self._display([say("summary.all-passed", lang)])
+            return
         name = _one_of(self.course.exercises, exercise, "exercise", lang)
         self._hints_shown[name] = self._hints_shown[name] + 1 if level is None else level
         self._display(hints_up_to(self._hints_shown[name], name, lang))

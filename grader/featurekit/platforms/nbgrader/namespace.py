@@ -11,6 +11,8 @@ from typing import Any
 
 from featurekit.engine.calls import Callee, Lookup
 from featurekit.engine.results import Failure, Place
+from featurekit.platforms.nbgrader.stopped_cells import StoppedCells
+from featurekit.submissions.notebooks import as_python
 from featurekit.submissions.submission import Definition, is_stub, parse
 from featurekit.workers.misnamed import attempts_in
 
@@ -34,22 +36,31 @@ def _only_raises(found: Any) -> bool:
 @cache
 def _statements(cell: str) -> list[ast.stmt]:
     try:
-        return parse(cell).body
+        return parse(as_python(cell)).body
     except SyntaxError:
         return []
 
 
-def _hidden_in(cell: str, shown: str, callee: Callee) -> Failure | None:
+def _definitions(cell: str, name: str) -> list[Definition]:
+    return [x for x in _statements(cell) if isinstance(x, Definition) and x.name == name]
+
+
+def _raises_above_work(node: Definition) -> list[ast.Raise]:
+    """The compiler drops what stands below a `raise`, so such a function looks like a stub."""
+    functions = node.body if isinstance(node, ast.ClassDef) else [node]
+    written = (x for x in functions if isinstance(x, ast.FunctionDef) and not is_stub(x))
+    return [x for function in written for x in function.body if isinstance(x, ast.Raise)]
+
+
+def _hidden_in(cell: str, shown: str, callee: Callee, is_replaced: bool) -> Failure | None:
     def place_of(node: ast.stmt) -> Place:
         return Place(shown, node.lineno, code=cell.split("\n")[node.lineno - 1].strip()[:200])
 
-    own = [x for x in _statements(cell) if isinstance(x, Definition) and x.name == callee.name]
+    own = [] if is_replaced else _definitions(cell, callee.name)
     if own and is_stub(own[-1]) and not all(map(is_stub, own)):
         place = place_of(own[-1])
         return Failure("stub-comes-last", {"place": str(place)}, traceback=[place])
-    raising = [x for x in own[-1].body if isinstance(x, ast.Raise)] if own else []
-    if raising and not is_stub(own[-1]):
-        # The compiler drops what stands below a `raise`, so the function looks like a stub.
+    if raising := own and _raises_above_work(own[-1]):
         return Failure("still-raises", traceback=[place_of(raising[0])])
     for cause, node in (x for each in _statements(cell) for x in attempts_in(each, callee)):
         return Failure(cause, {"name": callee.name, "found": node.name}, traceback=[place_of(node)])
@@ -59,10 +70,12 @@ def _hidden_in(cell: str, shown: str, callee: Callee) -> Failure | None:
 class Namespace:
     """`shell` is IPython's, or None in a notebook that was exported as a script."""
 
-    def __init__(self, names: dict[str, Any], shell: Any) -> None:
-        self._names, self._shell = names, shell
+    def __init__(self, names: dict[str, Any], shell: Any, stopped: StoppedCells | None) -> None:
+        self._names, self._shell, self._stopped = names, shell, stopped
 
     def resolve(self, callee: Callee) -> tuple[Any, Lookup]:
+        if self._stopped and (stop := self._stopped.failure_of(callee.name)):
+            return None, Lookup(failure=stop)
         found = self._names.get(callee.name)
         if callable(found):
             is_unwritten = _only_raises(found)
@@ -75,8 +88,9 @@ class Namespace:
 
     def _hidden_attempt(self, callee: Callee) -> Failure | None:
         """The latest among the cells that have run: misspelt, indented, or above its stub."""
-        ran = list(enumerate(self._shell.history_manager.input_hist_parsed if self._shell else ()))
-        found = (_hidden_in(cell, f"In[{number}]", callee) for number, cell in reversed(ran))
+        ran = list(enumerate(self._shell.history_manager.input_hist_raw if self._shell else ()))
+        latest = max((at for at, cell in ran if _definitions(cell, callee.name)), default=0)
+        found = (_hidden_in(cell, f"In[{at}]", callee, at < latest) for at, cell in reversed(ran))
         return next(filter(None, found), None)
 
     def active(self) -> AbstractContextManager[None]:

@@ -51,13 +51,20 @@ def hints_up_to(level: int, name: str, lang: Lang) -> list[str]:
     return [say("notebook.hints-for", lang, name=name), *every[:level], *more]
 
 
+def is_stopped(result: ExerciseResult) -> bool:
+    return any(finding.id == "cell-stopped" for finding in result.findings)
+
+
 def total_lines(result: Result, lang: Lang) -> list[str]:
     left = [x for x in result.exercises.values() if x.status != "passed"]
     # Work that is there but does not count, such as a left-over `raise`, is to be fixed.
     untouched = [x for x in left if [finding.id for finding in x.findings] == ["todo"]]
     not_run = [x for x in left if [finding.id for finding in x.findings] == ["cell-not-run"]]
-    to_fix = [x for x in left if x not in untouched + not_run]
+    stopped = [*filter(is_stopped, left)]
+    to_fix = [x for x in left if x not in untouched + not_run + stopped]
     lines = [say("summary.score", lang, score=result.score, max_score=result.max_score)]
+    for finding in (x.findings[0] for x in stopped):
+        lines.append(f"{finding.say(lang)} `{finding.evidence.error.replace('`', '')}`")
     for key, group in {"to-fix": to_fix, "not-run": not_run, "untouched": untouched}.items():
         if names := ", ".join(f"`{x.name}` ({x.score}/{x.max_score})" for x in group):
             lines.append(say(f"notebook.{key}", lang, names=names))
