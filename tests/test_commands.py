@@ -96,6 +96,22 @@ def test_a_misspelt_name_gets_the_near_one(arguments, offer, run):
     assert run("featurekit", *arguments).stderr.endswith(f"Try: {offer}\n")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        (["hint", "price_ration"], "Вправи з назвою `price_ration` немає. Спробуй: price_ratio,"),
+        (["hint", "hints"], "Вправи з назвою `hints` немає. Спробуй: correlation,"),
+        (["hint"], "Тут немає exercises."),
+        (["check", "ex02_ratio.py"], "Тут немає ex02_ratio.py."),
+    ],
+)
+def test_a_wrong_name_is_answered_in_the_courses_language(arguments, answer, run, tmp_path):
+    (tmp_path / "featurekit.toml").write_text('lang = "uk"')
+    done = run("featurekit", *arguments, cwd=tmp_path)
+    assert done.returncode == 2 and done.stderr.startswith(answer)
+    assert max(map(len, done.stderr.splitlines())) <= 80
+
+
 def test_board_writes_a_csv_or_prints_the_figures(run, tmp_path):
     run("featurekit", "board", "--out", tmp_path / "board.csv")
     pd.testing.assert_frame_equal(

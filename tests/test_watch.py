@@ -1,5 +1,6 @@
 """`check --watch` and `hint`, at a real terminal and into a pipe."""
 
+import io
 import json
 import os
 import re
@@ -10,9 +11,14 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from rich.console import Console
+from rich.text import Text
 
 from answer_bank import ROOT, course
 from featurekit.cli.watching.changes import affected
+from featurekit.cli.watching.evidence import evidence_parts
+from featurekit.cli.watching.fitting import Part, Rank, fit
+from featurekit.engine.results import Evidence, Grid, GridColumn
 from featurekit.submissions.finding import find_work_at
 from habits import write_files
 
@@ -137,6 +143,87 @@ def test_a_pipe_gets_each_outcome_once_and_the_report_agrees(home):
         watch.sees("there is no", "Score: 0/3", "Ctrl-C")
         watch.process.send_signal(signal.SIGINT)
     assert reported()["score"] == 0
+
+
+def test_the_marks_follow_the_settings(home):
+    settings, report = home / "featurekit.toml", home / "r.json"
+    save(home / RATIOS, RATIO)
+    with started(home, "check", "--watch", "--json=r.json", terminal=False) as watch:
+        watch.sees("Score: 2/3", "Ctrl-C")
+        save(settings, 'lang = "uk"\nexercises = ["price_ratio", "cyclic"]\npoints.price_ratio = 7')
+        watch.sees("Зараз: cyclic", "Бали: 7/11", "Ctrl-C")
+        assert json.loads(report.read_bytes())["score"] == 7
+        for text, message in [
+            ('lang = "', "Unterminated"),
+            ('exercises = ["price_ration"]', "'price_ration'"),
+            (f'course = "{ROOT}/courses/leak_hunt"', "Курс змінився"),
+        ]:
+            save(settings, text)
+            assert "Бали" not in watch.sees(message, "Ctrl-C зупиняє")
+            assert not report.exists()
+        save(settings, 'exercises = ["price_ratio"]')
+        watch.sees("Every exercise here is solved", "Score: 2/2", "Ctrl-C")
+        watch.process.send_signal(signal.SIGINT)
+
+
+def test_no_mark_outlives_a_change_to_the_course(run, tmp_path):
+    run("featurekit", "course", "new", tmp_path / "birds")
+    run("featurekit", "handout", tmp_path / "home", "--course", tmp_path / "birds")
+    declarations = next((tmp_path / "home/kit/course").glob("ex01*.py"))
+    with started(tmp_path / "home", "check", "--watch") as watch:
+        watch.sees("Score: 0/")
+        save(declarations, declarations.read_text() + "def half_typed(")
+        assert "Score" not in watch.sees("The course has changed", "q:quit").partition("The")[2]
+        watch.types("q")
+
+
+def test_the_verdict_stays_on_the_screen(tmp_path):
+    def shown(heading, *texts):
+        screen = watch.sees(heading, *texts, "q:quit")
+        # The footer is drawn first, then rubbed out and drawn again below the rest.
+        while "q:quit" not in (screen := screen[screen.index(heading) :]):
+            screen += watch.sees("q:quit")
+        assert len(screen.partition("q:quit")[0].split("\n")) <= 24
+        return screen
+
+    crash = "x = 1/0\ndef typical_price(board): return board.groupby('model').transfrom('median')"
+    files = {
+        "featurekit.toml": 'exercises = ["correlation", "typical_price"]',
+        "exercises/ex01_rulers.py": "def correlation(feature, target): return feature.corr(target)",
+        RATIOS: crash,
+    }
+    write_files(tmp_path, files)
+    with started(tmp_path, "check", "--watch") as watch:
+        assert "Shortened" not in shown("correlation  1/3", "Score: 1/7")
+        watch.types("hhh")
+        pointers = "featurekit check exercises/ex01_rulers.py", "featurekit hint correlation"
+        shown("correlation  1/3", "has no spread", "3. The trap", *pointers)
+        watch.types("nh")
+        shown("typical_price  0/4", "AttributeError", "ZeroDivisionError", "1. The idea", RATIOS)
+        watch.types("q")
+
+
+@pytest.mark.parametrize("width", [40, 80])
+def test_any_height_is_kept_to_and_a_wrong_row_is_the_last_to_go(width):
+    cells = [f"row{x}" for x in range(8)]
+    table = Grid([GridColumn("yours", "", cells)], wrong_rows=[6], omitted_rows=2)
+    parts = [
+        Part(Text("heading"), Rank.HEADING),
+        Part(Text("why " * 30), Rank.EXPLANATION, "see all"),
+        *evidence_parts(Evidence("f(x)", [table], printed="noise\n" * 9), "en", "see all"),
+        Part(Text("older"), Rank.OLDER_HINT, "see all", ()),
+        Part(Text("newest"), Rank.NEWEST_HINT, "see all"),
+    ]
+    console = Console(file=io.StringIO(), width=width)
+    whole = fit(parts, console, 100)
+    for height in range(3, len(whole) + 1):
+        rows = fit(parts, console, height)
+        screen = "\n".join(x.plain for x in rows)
+        assert len(rows) <= height and max(x.cell_len for x in rows) <= width
+        assert screen.startswith("heading") and "why" in screen and "newest" in screen
+        assert ("see all" in screen) == (3 < height < len(whole))
+        if count := sum(x in screen for x in cells):
+            assert "row6" in screen and f"more rows: {10 - count}" in screen
 
 
 @pytest.mark.parametrize(

@@ -15,15 +15,16 @@ from featurekit.cli.options import (
     marking_options,
     say_what_is_off,
 )
+from featurekit.cli.refusing import Refusal
 from featurekit.cli.wrapping import fitted
-from featurekit.courses import course_for, language_for, whole_course_for
+from featurekit.courses import Course, course_for, language_for, whole_course_for
 from featurekit.engine.results import Result
 from featurekit.reports.recap import recap_lines
 from featurekit.reports.result_json import to_json
 from featurekit.reports.saving import save
 from featurekit.reports.terminal import show_result
 from featurekit.submissions.names import exercise_file_of
-from featurekit.text import say
+from featurekit.text import Lang, say
 from featurekit.workers.launching import Launcher
 from featurekit.workers.limits import Limits
 
@@ -31,6 +32,13 @@ from featurekit.workers.limits import Limits
 def _student_at(path: Path) -> str:
     path = path.resolve()
     return path.name if path.is_dir() else path.stem
+
+
+def _files_to_mark(file: str, course: Course, lang: Lang) -> list[str]:
+    one_file = file and exercise_file_of(PurePosixPath(file), course.whole.files)
+    if one_file and one_file not in course.files:
+        raise Refusal(say("summary.not-assigned", lang, file=file, files=", ".join(course.files)))
+    return [one_file] if one_file else list(course.layout)
 
 
 def _discard(reports: list[Path]) -> None:
@@ -41,7 +49,7 @@ def _discard(reports: list[Path]) -> None:
 
 
 @click.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path), default=default_work)
+@click.argument("path", type=click.Path(path_type=Path), default=default_work)
 @click.option(
     "--pass-mark",
     type=click.FloatRange(0, 100),
@@ -77,6 +85,8 @@ def check(
     itself failed.
     """
     language = language_for(whole_course_for(path, course_folder), path, lang)
+    if not path.exists():
+        raise Refusal(say("summary.no-path", language, path=path))
     if watch:
         click.echo(say("watch.starting", language))
     course, limits = course_for(path, course_folder), Limits(time_limit, memory_limit)
@@ -88,18 +98,13 @@ def check(
         from featurekit.submissions.finding import find_work_at
         from featurekit.submissions.submission import Submission
 
-        one_file = path.is_file() and exercise_file_of(PurePosixPath(path.name), course.whole.files)
-        if one_file and one_file not in course.files:
-            raise click.UsageError(
-                say("summary.not-assigned", language, file=path.name, files=", ".join(course.files))
-            )
-        files = [one_file] if one_file else list(course.layout)
-
+        file = path.name if path.is_file() else ""
+        files = _files_to_mark(file, course, language)
         mark = partial(
-            mark_submission, course, _student_at(path), launcher=launcher, limits=limits, seed=seed
+            mark_submission, name=_student_at(path), launcher=launcher, limits=limits, seed=seed
         )
 
-        def write_reports(work: Submission, result: Result) -> None:
+        def write_reports(course: Course, language: Lang, work: Submission, result: Result) -> None:
             if json_file:
                 save(json_file, to_json(result, language))
             if junit:
@@ -122,18 +127,28 @@ def check(
         work = find_work_at(path, course.layout)
         if watch:
             from featurekit.cli.watching import Watch
-            from featurekit.cli.watching.progress import Progress
+            from featurekit.cli.watching.progress import Progress, Task
             from featurekit.cli.watching.screen import Screen
 
-            progress = Progress(course, files, work, [report.name for report in reports])
+            def current_task() -> Task | None:
+                if whole_course_for(path, course_folder) != course.whole:
+                    return None
+                assigned = course_for(path, course_folder)
+                spoken = language_for(course.whole, path, lang)
+                return Task(assigned, _files_to_mark(file, assigned, spoken), spoken)
+
+            progress = Progress(Task(course, files, language), work, [x.name for x in reports])
+            options = {"--course": course_folder, "--lang": lang, "--seed": seed}
+            screen = Screen(console(), path, progress, options)
+            discard = partial(_discard, reports)
             try:
-                Watch(path, progress, Screen(console(), path, language), mark, write_reports).run()
+                Watch(path, progress, screen, current_task, mark, write_reports, discard).run()
             finally:
                 _discard([] if progress.is_reported else reports)
             return
-        result = mark(work, files=files)
+        result = mark(course, work=work, files=files)
         say_what_is_off(result.protections, language)
-        write_reports(work, result)
+        write_reports(course, language, work, result)
         if os.environ.get("GITHUB_ACTIONS") == "true":
             from featurekit.platforms.github import report_to_github
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from featurekit.cli.options import console, course_option, default_work, lang_option
+from featurekit.cli.refusing import Refusal
 from featurekit.cli.wrapping import fitted
 from featurekit.courses import Course, course_for, language_for, whole_course_for
 from featurekit.settings import near
@@ -15,8 +16,6 @@ from featurekit.workers.limits import Limits
 
 
 def _next_unsolved(course: Course, path: Path) -> str | None:
-    if not path.exists():
-        raise click.UsageError(f"there is no {path} here: name an exercise, or give --path")
     with Launcher(course) as launcher:
         from featurekit.grading.marking import mark_submission
         from featurekit.submissions.finding import find_work_at
@@ -54,9 +53,13 @@ def hint(
 ) -> None:
     """Give hints for EXERCISE, or for the next unsolved one: the idea, the tool, the trap."""
     language = language_for(whole_course_for(path, course_folder), path, lang)
-    names = [key.split(".")[1] for key in catalogue(language) if key.endswith(".hints")]
+    keys = (key.split(".") for key in catalogue(language))
+    names = [key[1] for key in keys if key[::2] == ["exercise", "hints"]]
     if exercise and exercise not in names:
-        raise click.UsageError(f"no exercise is called {exercise!r}. {near(exercise, names)}")
+        offered = near(exercise, names).removeprefix("Try: ")
+        raise Refusal(say("hint.no-exercise", language, name=exercise, names=offered))
+    if not (exercise or path.exists()):
+        raise Refusal(say("hint.no-work", language, path=path))
     if not (exercise := exercise or _next_unsolved(course_for(path, course_folder), path)):
         click.echo(say("summary.all-passed", language))
         return

@@ -14,17 +14,22 @@ from threading import Event, Lock
 
 import watchfiles
 
+from featurekit.cli.refusing import Refusal
+from featurekit.cli.watching.course_files import stamps
 from featurekit.cli.watching.keys import interrupt_main_thread, keyboard
-from featurekit.cli.watching.progress import Progress
+from featurekit.cli.watching.progress import Progress, Task
 from featurekit.cli.watching.screen import Screen
+from featurekit.courses import Course
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import ExerciseResult, Result
+from featurekit.settings import BadSettings
 from featurekit.submissions.finding import find_work_at
 from featurekit.submissions.submission import Submission
+from featurekit.text import Lang, say
 
 TICK_MS = 40
 REREAD_SECONDS = 1
-"""Some drives report no changes, and data may lie outside the watched folder."""
+"""Some drives report no changes, and settings and data may lie outside the watched folder."""
 
 
 class _SavedAgain(Exception):
@@ -36,11 +41,18 @@ class Watch:
     path: Path
     progress: Progress
     screen: Screen
+    current_task: Callable[[], Task | None]
+    """None if the settings now name another course."""
     mark: Callable[..., Result]
-    """`mark_submission`, lacking only `work`, `files` and `supervise`."""
-    write_reports: Callable[[Submission, Result], None]
+    """`mark_submission`, lacking only the course, `work`, `files` and `supervise`."""
+    write_reports: Callable[[Course, Lang, Submission, Result], None]
+    discard_reports: Callable[[], None]
     _lock: Lock = field(default_factory=Lock)
     _stopped: Event = field(default_factory=Event)
+
+    def __post_init__(self) -> None:
+        self._course = self.progress.task.course.whole
+        self._loaded = stamps(self._course)
 
     def run(self) -> None:
         """Until `q` or Ctrl-C."""
@@ -70,51 +82,67 @@ class Watch:
             yield_on_timeout=True,
             stop_event=self._stopped,
         ):
-            if changes or time.monotonic() - read_at > REREAD_SECONDS:
+            keys = pressed()
+            if changes or "r" in keys or time.monotonic() - read_at > REREAD_SECONDS:
                 self._read()
                 read_at = time.monotonic()
-            keys = pressed()
             if "q" in keys and not quitting:
                 quitting = True
                 interrupt_main_thread()
             with self._lock:
                 for key in keys:
                     self.progress.press(key)
-                self.screen.draw(self.progress)
+                self.screen.draw()
+
+    def _task_and_obstacle(self) -> tuple[Task, str]:
+        last = self.progress.task
+        try:
+            # A course's code is imported once, so only a new process can follow it.
+            if stamps(self._course) == self._loaded and (task := self.current_task()):
+                return task, ""
+        except (BadSettings, Refusal, OSError) as error:
+            return last, f"{say('watch.bad-settings', last.lang)}\n{error}"
+        return last, say("watch.course-changed", last.lang)
 
     def _read(self) -> None:
+        task, obstacle = self._task_and_obstacle()
         try:
-            work = find_work_at(self.path, self.progress.course.layout)
+            work = find_work_at(self.path, task.course.layout)
         except FileNotFoundError:
             work = Submission()
         with self._lock:
             self.progress.take(work)
+            self.progress.assign(task, obstacle)
 
     def _work(self) -> None:
         progress = self.progress
         with self._lock:
-            work, file, saves = progress.work, progress.next_file(), progress.saves
-            result = None if file or progress.is_reported else progress.result()
+            task, work, saves = progress.task, progress.work, progress.saves
+            file = None if progress.obstacle else progress.next_file()
+            is_due, result = not progress.is_reported, progress.result()
         if file:
-            self._mark_file(work, file, saves)
-        elif result:
-            self.write_reports(work, result)
+            self._mark_file(task.course, work, file, saves)
+        elif is_due:
+            if result:
+                self.write_reports(task.course, task.lang, work, result)
+            else:
+                self.discard_reports()
             with self._lock:
                 progress.reported = saves
         else:
             time.sleep(TICK_MS / 1000)
 
-    def _mark_file(self, work: Submission, file: str, saves: int) -> None:
+    def _mark_file(self, course: Course, work: Submission, file: str, saves: int) -> None:
         def record(exercise: Exercise, mark: Callable[[], ExerciseResult]) -> ExerciseResult:
             marked = mark()
             with self._lock:
-                if self.progress.changed_at[file] > saves:
+                if self.progress.is_stale(file, saves):
                     raise _SavedAgain
                 self.progress.record(marked)
             return marked
 
         with contextlib.suppress(_SavedAgain):
-            result = self.mark(work, files=[file], supervise=record)
+            result = self.mark(course, work=work, files=[file], supervise=record)
             with self._lock:
-                if self.progress.changed_at[file] <= saves:
+                if not self.progress.is_stale(file, saves):
                     self.progress.finish(file, work, result)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from featurekit.cli.watching.changes import affected, edited
 from featurekit.courses import Course
 from featurekit.engine.results import ExerciseResult, Note, Result
 from featurekit.submissions.submission import Submission
+from featurekit.text import Lang
 
 _ABOUT_THE_FILE = ("syntax-error", "file-missing", "ambiguous-file", "refused")
 
@@ -16,20 +17,28 @@ def _verdict(mark: ExerciseResult) -> tuple[object, ...]:
     return mark.status, mark.score, [finding.id for finding in mark.findings]
 
 
+@dataclass(frozen=True)
+class Task:
+    """What the command and featurekit.toml ask for."""
+
+    course: Course
+    files: Sequence[str]
+    lang: Lang
+
+
 class Progress:
-    def __init__(
-        self, course: Course, files: Sequence[str], work: Submission, reports: Collection[str]
-    ) -> None:
+    def __init__(self, task: Task, work: Submission, reports: Collection[str]) -> None:
         """`reports` names the files that marking itself writes."""
-        self.course, self.work, self._reports = course, work, reports
-        self.names = [name for file in files for name in course.layout[file]]
+        self.task, self.work, self._reports = task, work, reports
+        self.obstacle = ""
+        """Why nothing can be marked for now."""
         self.current, self.listing = self.names[0], False
         self.marks: dict[str, ExerciseResult] = {}
         self.hints: Counter[str] = Counter()
         self.just_passed: list[str] = []
         self.protections: list[str] | None = None
         self.saves, self.reported = 0, -1
-        self.changed_at = dict.fromkeys(files, 0)
+        self.changed_at = dict.fromkeys(task.files, 0)
         """For each file, the number of the last save that bore on it."""
         self._results: dict[str, Result] = {}
         self._notices: list[Note] = []
@@ -37,8 +46,12 @@ class Progress:
         self._earlier: dict[str, ExerciseResult] = {}
 
     @property
+    def names(self) -> list[str]:
+        return [name for file in self.task.files for name in self.task.course.layout[file]]
+
+    @property
     def file(self) -> str:
-        return self.course.exercises[self.current].file
+        return self.task.course.exercises[self.current].file
 
     @property
     def is_reported(self) -> bool:
@@ -46,6 +59,21 @@ class Progress:
 
     def has_passed(self, name: str) -> bool:
         return name in self.marks and self.marks[name].status == "passed"
+
+    def is_stale(self, file: str, saves: int) -> bool:
+        """Whether marking that began after so many saves has been overtaken."""
+        return file not in self.changed_at or self.changed_at[file] > saves
+
+    def assign(self, task: Task, obstacle: str = "") -> None:
+        if (task, obstacle) == (self.task, self.obstacle):
+            return
+        self.task, self.obstacle = task, obstacle
+        self.marks, self._results, self.changed_at = {}, {}, {}
+        # Other points would pass for the student's own change.
+        self._earlier, self._notices = {}, []
+        if self.current not in self.names:
+            self.current = self.names[0]
+        self._drop(task.files)
 
     def take(self, work: Submission) -> None:
         before, self.work = self.work, work
@@ -74,7 +102,7 @@ class Progress:
 
     def finish(self, file: str, work: Submission, result: Result) -> None:
         # Each file's result repeats the notes on the whole work, and those age with any save.
-        notices = {notice.id for notice in self.course.manifest.notices}
+        notices = {notice.id for notice in self.task.course.manifest.notices}
         self._notices = [x for x in result.notes if x.id in notices]
         own = [x for x in result.notes if x not in [*work.notes, *self._notices]]
         self._results[file], self.protections = replace(result, notes=own), result.protections

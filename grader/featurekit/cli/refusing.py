@@ -1,0 +1,15 @@
+"""A student's wrong call, answered without click's English around it."""
+
+from typing import IO, Any
+
+import click
+
+from featurekit.cli.options import console
+from featurekit.cli.wrapping import fitted
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+    def show(self, file: IO[Any] | None = None) -> None:
+        click.echo(fitted(self.message, console(stderr=True).width), file, err=True)
