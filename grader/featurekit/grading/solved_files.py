@@ -36,6 +36,11 @@ _NOT_DATA = tuple(
 )
 
 
+def _code_of(work: Submission) -> str:
+    scripts = (x.decode(errors="replace") for y, x in work.files.items() if y.suffix == ".py")
+    return "\n".join([*scripts, *(source.text for source in work.modules.values())])
+
+
 def _seen_from(file: str, work: Submission, course: Course) -> Submission:
     """The work, less the other exercise files that none of its code names."""
     own = work.modules[file]
@@ -44,11 +49,10 @@ def _seen_from(file: str, work: Submission, course: Course) -> Submission:
         left_out = {source.stored for source in apart.values()}
         modules = {name: x for name, x in work.modules.items() if name not in apart}
         files = {path: x for path, x in work.files.items() if path not in left_out}
-        scripts = (x.decode(errors="replace") for y, x in files.items() if y.suffix == ".py")
-        code = "\n".join([*scripts, *(source.text for source in modules.values())])
+        code = _code_of(seen := replace(work, modules=modules, files=files))
         unnamed = {x: y for x, y in apart.items() if x not in code and y.stored.stem not in code}
         if unnamed == apart:
-            return replace(work, modules=modules, files=files)
+            return seen
         apart = unnamed
 
 
@@ -116,9 +120,9 @@ class SolvedFiles:
         """A failure is always marked again, for its prints and its evidence."""
         if result.next_unsolved or self._reads.reached_out:
             return
-        sources = _seen_from(file, self._work, self._course).modules.values()
-        if not any(_ASKS_THE_MACHINE.search(source.text) for source in sources):
-            paths = tuple(source.path for source in sources)
+        seen = _seen_from(file, self._work, self._course)
+        if not _ASKS_THE_MACHINE.search(_code_of(seen)):
+            paths = tuple(source.path for source in seen.modules.values())
             own = [x for x in result.notes if x.params.get("place", "").startswith(paths)]
             with contextlib.suppress(OSError):
                 self._stored(file).keep(replace(result, notes=own), lang, read=self._reads.stamps)
