@@ -46,7 +46,10 @@ def grade_at(commit: str, work: Path, scratch: Path) -> Cost:
 
 def main(scratch: Path, students: int, large: int, against: str | None) -> None:
     work = make_class(scratch / "class", students)
-    two, one = grade(work, scratch / "two", 2), grade(work, scratch / "one", 1)
+    two = grade(work, scratch / "two", 2)
+    # At once, since a shared machine's speed drifts.
+    earlier = grade_at(against, work, scratch) if against else None
+    one = grade(work, scratch / "one", 1)
     rerun = grade(work, scratch / "two", 2)
     results = [json.loads(x.read_bytes()) for x in (scratch / "two").glob("*/result.json")]
     inside = sum(result["student_seconds"] for result in results)
@@ -63,8 +66,7 @@ def main(scratch: Path, students: int, large: int, against: str | None) -> None:
     print(f"two cores against one: {one.wall / two.wall:.2f}x")
     print(f"against pytest once per student ({each:.1f} s each): {each * students / two.wall:.2f}x")
     print(f"unchanged rerun: {two.wall / rerun.wall:.0f}x quicker")
-    if against:
-        earlier = grade_at(against, work, scratch)
+    if earlier:
         print(
             f"CPU a student: {two.cpu / students:.2f} s, {two.cpu / earlier.cpu:.2f}x {against}'s"
         )

@@ -109,7 +109,7 @@ def age_tables() -> Tables:
     on_board = lecture_case().but(current_year=2024)
     return Tables(
         ordinary=[small_board().but(current_year=2024), on_board],
-        edges=[small_board().but(current_year=year) for year in (2022, 2041)],
+        edges=[small_board().but(current_year=year) for year in (2020, 2041)],
         drawn=st.builds(
             lambda each, year: each.but(current_year=year), boards, st.integers(2023, 2035)
         ),

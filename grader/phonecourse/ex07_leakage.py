@@ -73,6 +73,7 @@ def code_tables(r: float) -> Tables:
             labelled(SELLERS),
             labelled(list(zip([2, 0, 2, 1, 0, 2], [1, 0, 0, 1, 0, 0]))),
             labelled([("a", 1), ("b", 0)]),
+            labelled([("a", 0), ("b", 0), ("a", 0)]),
             Case.of(
                 categories=lecture_feature("model")[:200], target=lecture_feature("is_fraud")[:200]
             ),

@@ -99,7 +99,7 @@ def _remedied(trial: Trial, failed: Sequence[Attempt], defaults: bool = False) -
             plainer = remedy.apply(attempt.case)
             return trial.exercise.defines(plainer) and trial.attempt([plainer])[0].right
 
-        if all(map(cured, failed[:REMEDIES_TRIED])):
+        if (remedy.keeps_values or failed[0].failure) and all(map(cured, failed[:REMEDIES_TRIED])):
             return Diagnosis(
                 remedy.id, lambda each: each is failed[0] or cured(each), remedy.params
             )

@@ -15,6 +15,8 @@ class Remedy:
     id: str
     apply: Callable[[Case], Case]
     params: dict[str, str] = field(default_factory=dict)
+    keeps_values: bool = True
+    """Other values may come out right by chance, so then only a crash that ends proves anything."""
 
 
 def _setting(name: str, value: object) -> Callable[[Case], Case]:
@@ -67,6 +69,6 @@ def plainer_inputs(exercise: Exercise, failed: Sequence[Case]) -> Iterator[Remed
     for name, value in given.items():
         if has_rows(value) and not has_rows(usual[name]):
             params = {"argument": name, "type": type(value).__name__}
-            yield Remedy("one-value-only", _setting(name, usual[name]), params)
+            yield Remedy("one-value-only", _setting(name, usual[name]), params, keeps_values=False)
     if exercise.has_numbers_for(failed[0]):
         yield Remedy("integer-input", _in_floats)

@@ -90,7 +90,8 @@ def number_slips(
             return
         if len(set(got.tolist())) > 2:
             yield "clipped", {}, _gives(lambda values: values.clip(got.min(), got.max()))
-        if factor:
+        # Among large numbers, a shift is within the tolerance of some factor.
+        if factor and not close(got - expected, offset).all():
             yield "wrong-scale", {"factor": cell(factor)}, _gives(lambda values: values * factor)
         yield "shifted", {"offset": cell(offset)}, _gives(lambda values: values + offset)
         yield "rows-reordered", {}, same_values

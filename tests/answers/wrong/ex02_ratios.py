@@ -506,3 +506,17 @@ def price_per_gb(board):
 
     df = load_board()
     return df["price"] / df["memory_gb"]
+
+
+# %% price_gap: quiet-like-price [wrong] -> integer-input
+# Stores gaps in an array of price's dtype, so integer prices truncate them.
+def price_gap(price, typical):
+    gap = np.zeros_like(price.to_numpy())
+    gap[:] = price.to_numpy() - typical.to_numpy()
+    return gap
+
+
+# %% phone_age: quiet-never-negative [wrong] -> other-argument
+# Clips at 0, which is wrong for a release year after current_year.
+def phone_age(board, current_year):
+    return (current_year - board["year"]).clip(lower=0)

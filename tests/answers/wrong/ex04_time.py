@@ -692,7 +692,7 @@ def epoch_seconds(published):
     return ((serial - 25569) * 86400).astype("int64")
 
 
-# %% days_since: loop-first-reference [wrong] -> one-value-only
+# %% days_since: loop-first-reference [wrong] -> rows-interfere
 # A Series reference is reduced to its first value and used for every row.
 def days_since(published, reference):
     if isinstance(reference, pd.Series):
@@ -708,3 +708,16 @@ def days_since(published, reference):
 def is_night(hour):
     night = list(range(22, 23)) + list(range(0, 5))
     return [h in night for h in hour]
+
+
+# %% epoch_seconds: own-serial-date [wrong] -> shifted
+# Counts from the spreadsheet's 1899-12-30 with an offset that is one day short.
+def epoch_seconds(published):
+    return (published - pd.Timestamp("1899-12-30")).dt.total_seconds() - 25568 * 86400
+
+
+# %% days_since: quiet-rounded-first [wrong] -> unexplained
+# Rounds to three decimals before the floor, so 23:59:59 counts as a day.
+def days_since(published, reference):
+    days = (published - reference).dt.total_seconds() / 86400
+    return np.floor(days.round(3))

@@ -624,3 +624,10 @@ def leave_one_out_encode(categories, target):
         others.remove(label)
         result.append(sum(others) / len(others) if others else prior)
     return result
+
+
+# %% naive_encode: quiet-no-fraud-column [wrong] -> key-not-found
+# Reads column 1 of a crosstab, which is absent when no label is 1.
+def naive_encode(categories, target):
+    shares = pd.crosstab(categories.to_numpy(), target.to_numpy(), normalize="index")
+    return categories.map(shares[1])
