@@ -1,8 +1,6 @@
 """Work is found however it was saved."""
 
-import io
 import os
-import zipfile
 
 import pytest
 
@@ -13,19 +11,12 @@ from featurekit.submissions.finding import find_work_at
 from featurekit.workers.loading import Loader
 from featurekit.workers.local import LocalStudent
 from habits import write_files
+from zips import zipped
 
 RIGHT = "# Відношення\ndef price_ratio(price, typical):\n    return price / typical\n"
 WRONG = RIGHT.replace("/", "*")
 STUB = stub_files(course, course.language("en"))["ex02_ratios.py"]
 NAME = "ex02_ratios.py"
-
-
-def zipped(files):
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as opened:
-        for name, content in files.items():
-            opened.writestr(name, content)
-    return archive.getvalue()
 
 
 @pytest.fixture
