@@ -87,7 +87,7 @@ def test_one_bad_file_or_loop_costs_only_itself(home, run):
     solve_ex02(home, f"pd.read_csv('C:/Users/me/board.csv')\n{LOOP}")
     (home / "exercises/ex01_rulers.py").write_text("import pandas\n\ndef correlation(:\n")
     (home / "exercises/pandas.py").write_text("raise SystemExit")
-    screen = run("pytest", "exercises", "--time-limit=0.7", cwd=home).stdout
+    screen = run("pytest", "exercises", "--time-limit=0.7", cwd=home, CI="true").stdout
     assert "Score: 11/100" in screen
     assert "exercises/ex01_rulers.py:3" in screen
     assert screen.count("def correlation(:") == 1

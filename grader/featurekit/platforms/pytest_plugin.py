@@ -37,6 +37,8 @@ def pytest_configure(config: pytest.Config) -> None:
         config.stash[_LANG] = language_for(course, first, config.getoption("lang"))
     except BadSettings as error:
         raise pytest.UsageError(str(error)) from error
+    # Where `CI` is set, pytest would print each failure whole a second time, in its summary.
+    config.option.force_short_summary = True
     # On Windows a pipe would otherwise get a code page without Cyrillic.
     if str(config.stash[_LANG]) != "en" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
