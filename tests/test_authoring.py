@@ -189,6 +189,12 @@ BREAKS = [
     ("text/en.toml", "mean-for-median =", "other =", r"rides.py:20: .*\[mistake.usual_minutes\]"),
     ("text/en.toml", '    "Look at `groupby` with `transform`.",\n', "", r"usual_minutes.hints is"),
     ("text/en.toml", "[course]", "[course", r"en.toml: .*line 1"),
+    (
+        "text/en.toml",
+        "[course]",
+        '[recap]\nend = "{usual[r]}"\n[course]',
+        r"en.toml:\d+: .*recap.end",
+    ),
     ("course.toml", "name =", "nmae =", r"course.toml: .*nmae"),
     ("solutions/ex01_rides.py", '"median"', '"mean"', r"solutions/ex01_rides.py:11: .* 0 of 3"),
 ]

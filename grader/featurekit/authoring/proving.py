@@ -22,6 +22,7 @@ from featurekit.engine.trial import Attempt, Trial
 from featurekit.engine.values import Values
 from featurekit.grading.marking import mark_submission
 from featurekit.platforms.handout import write_new
+from featurekit.reports.recap import recap_sentences
 from featurekit.reports.terminal import findings_text
 from featurekit.settings import COURSE_FILE
 from featurekit.stubs import stub_files
@@ -189,7 +190,9 @@ class Proof:
                         f"{COURSE_FILE}.\n{said}"
                     )
             for seed in range(self.seeds):
-                for name, mark in self._marked(work, launcher, seed).exercises.items():
+                result = self._marked(work, launcher, seed)
+                yield from () if result.next_unsolved else self._recap(result)
+                for name, mark in result.exercises.items():
                     if mark.score < mark.max_score and name not in failed:
                         failed.add(name)
                         place = mark.place or f"{solutions / mark.file}.py:1"
@@ -199,6 +202,17 @@ class Proof:
                             f" {mark.max_score} under seed {seed}."
                             f" Mend it, or the declaration at {other}.\n{findings_text(mark, lang)}"
                         )
+
+    def _recap(self, solved: Result) -> Iterator[str]:
+        for code in self.course.own_texts:
+            sentences = recap_sentences(solved, self.course.language(code))
+            files = self.course.text_files(code)
+            file = next((x for x in files if b"[recap]" in x.read_bytes()), files[0])
+            for key in (key for key, sentence in sentences.items() if not sentence):
+                yield (
+                    f"{_line_of(file, key.partition('.')[2])}: the text {key} names a figure that "
+                    "is not measured. Write it as {exercise[metric]} or {exercise[metric subject]}."
+                )
 
     def _mistakes(self) -> Iterator[str]:
         for exercise in self.course.exercises.values():

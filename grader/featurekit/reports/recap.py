@@ -15,12 +15,14 @@ def _figures(exercise: ExerciseResult) -> dict[str, str]:
     return {f"{x.metric} {x.subject}".strip(): f"{x.yours:z.3f}" for x in exercise.measurements}
 
 
-def _in_the_courses_words(result: Result, lang: Lang) -> Iterator[str]:
+def recap_sentences(result: Result, lang: Lang) -> dict[str, str]:
+    """The course's own, by key. One is empty if the result lacks a figure that it names."""
     figures = {name: _figures(exercise) for name, exercise in result.exercises.items()}
-    for key in catalogue(lang):
-        if key.startswith("recap."):
-            with contextlib.suppress(LookupError, ValueError):
-                yield say(key, lang, **figures)
+    sentences = {key: "" for key in catalogue(lang) if key.startswith("recap.")}
+    for key in sentences:
+        with contextlib.suppress(LookupError, ValueError):
+            sentences[key] = say(key, lang, **figures)
+    return sentences
 
 
 def _named_with_figures(exercise: ExerciseResult) -> str:
@@ -39,6 +41,6 @@ def recap_lines(result: Result, lang: Lang) -> list[str]:
     """A heading and a list, not wrapped, with code in backticks. Empty until all is passed."""
     if result.next_unsolved or not result.exercises:
         return []
-    worded = list(_in_the_courses_words(result, lang))
+    worded = list(filter(None, recap_sentences(result, lang).values()))
     heading = say("summary.recap" if worded else "summary.built", lang)
     return [heading, *(f"- {line}" for line in worded or _file_by_file(result, lang))]
