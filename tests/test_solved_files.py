@@ -90,6 +90,15 @@ def test_a_new_package_version_or_setting_marks_everything_again(home, marked):
     (home[0] / "featurekit.toml").write_text(SETTINGS)
 
 
+def test_a_module_elsewhere_that_asks_the_machine_is_never_remembered(home, marked):
+    (home[1] / "far_away.py").write_text("import os\nONE = int(os.getenv('ONE', 1))\n")
+    try:
+        marked()
+        assert marked()[:2] == ("5/5", 0)
+    finally:
+        (home[1] / "far_away.py").write_text("ONE = 1\n")
+
+
 def test_a_forged_pass_never_reaches_check(home, marked, run):
     with (home[0] / "exercises/ex04_time.py").open("a") as file:
         file.write("import os\nos.getenv('HOME')\n")

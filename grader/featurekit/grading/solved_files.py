@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import featurekit
 from featurekit.courses import Course
 from featurekit.engine.results import Result
 from featurekit.grading.store import StoredResult
@@ -103,26 +104,34 @@ class SolvedFiles:
         self._store, self._course, self._work = store, course, work
         self._limits, self._reads = limits, reads
 
-    def _stored(self, file: str) -> StoredResult:
+    def _stored(self, file: str, seen: Submission) -> StoredResult:
         name = hashlib.sha256(os.fsencode(self._work.modules[file].path)).hexdigest()[:16]
-        seen = _seen_from(file, self._work, self._course)
         path = self._store / f"{file}-{name}.json"
         return StoredResult.at(path, self._course, seen, 0, self._limits)
 
     def recall(self, file: str) -> Result | None:
         if file not in self._work.modules:
             return None
-        stored = self._stored(file)
+        stored = self._stored(file, _seen_from(file, self._work, self._course))
         read = stored.document().get("read", {})
         return stored.current() if all(_stamp(x) == y for x, y in read.items()) else None
+
+    def _code_from_elsewhere(self) -> Iterator[str]:
+        """Of the modules that were imported from outside the work, the kit and the course."""
+        known = [Path(featurekit.__file__).parent, self._course.folder, *self._course.packages]
+        for path in map(Path, list(self._reads.stamps)):
+            if path.suffix == ".py" and not any(map(path.is_relative_to, known)):
+                with contextlib.suppress(OSError):
+                    yield path.read_text("utf-8", "replace")
 
     def remember(self, file: str, result: Result, lang: Lang) -> None:
         """A failure is always marked again, for its prints and its evidence."""
         if result.next_unsolved or self._reads.reached_out:
             return
         seen = _seen_from(file, self._work, self._course)
-        if not _ASKS_THE_MACHINE.search(_code_of(seen)):
+        if not any(map(_ASKS_THE_MACHINE.search, [_code_of(seen), *self._code_from_elsewhere()])):
             paths = tuple(source.path for source in seen.modules.values())
             own = [x for x in result.notes if x.params.get("place", "").startswith(paths)]
+            stored = self._stored(file, seen)
             with contextlib.suppress(OSError):
-                self._stored(file).keep(replace(result, notes=own), lang, read=self._reads.stamps)
+                stored.keep(replace(result, notes=own), lang, read=self._reads.stamps)
