@@ -8,10 +8,10 @@ import numpy as np
 
 
 @contextlib.contextmanager
-def seeded(seed: int, put_back: bool = True) -> Iterator[None]:
+def seeded(seed: int) -> Iterator[None]:
     """Covers `random`, `np.random` and `default_rng()`, and puts their states back afterwards."""
     entropy = np.random.bit_generator.randbits  # type: ignore[attr-defined]
-    states = (random.getstate(), np.random.get_state()) if put_back else None
+    states = random.getstate(), np.random.get_state()
     random.seed(seed)
     np.random.seed(seed)
     # NumPy asks this for the seed of `default_rng()`.
@@ -20,6 +20,5 @@ def seeded(seed: int, put_back: bool = True) -> Iterator[None]:
         yield
     finally:
         np.random.bit_generator.randbits = entropy  # type: ignore[attr-defined]
-        if states:
-            random.setstate(states[0])
-            np.random.set_state(states[1])
+        random.setstate(states[0])
+        np.random.set_state(states[1])

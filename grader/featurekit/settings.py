@@ -60,16 +60,19 @@ class Settings:
     late: LatePolicy = LatePolicy()
 
 
-def near(name: object, known: Iterable[object], or_all: bool = True) -> str:
-    """The sentence that offers what was meant, in whatever case; failing that, what there is."""
+def near_names(name: object, known: Iterable[object], or_all: bool = True) -> str:
+    """What was meant, in whatever case; failing that, what there is."""
     names = [str(x) for x in known]
     close = difflib.get_close_matches(str(name).casefold(), {x.casefold().strip() for x in names})
     offered = [x for each in close for x in names if x.casefold().strip() == each]
     if or_all and not offered:
         offered = names if len(names) <= _MOST_OFFERED else [*names[:_MOST_OFFERED], "..."]
     # Without quotes, a space at the edge of a column's name could not be seen.
-    shown = [repr(x) if x != x.strip() or "," in x else x for x in offered]
-    return f"Try: {', '.join(shown)}" if shown else ""
+    return ", ".join(repr(x) if x != x.strip() or "," in x else x for x in offered)
+
+
+def near(name: object, known: Iterable[object], or_all: bool = True) -> str:
+    return f"Try: {names}" if (names := near_names(name, known, or_all)) else ""
 
 
 def no_such_language(code: object) -> str:

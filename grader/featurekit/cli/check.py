@@ -16,13 +16,12 @@ from featurekit.cli.options import (
     say_what_is_off,
 )
 from featurekit.cli.refusing import Refusal
-from featurekit.cli.wrapping import fitted
 from featurekit.courses import Course, course_for, language_for, whole_course_for
 from featurekit.engine.results import Result
 from featurekit.reports.recap import recap_lines
 from featurekit.reports.result_json import to_json
 from featurekit.reports.saving import save
-from featurekit.reports.terminal import show_result
+from featurekit.reports.terminal import show_result, wrapped
 from featurekit.submissions.names import exercise_file_of
 from featurekit.text import Lang, say
 from featurekit.workers.launching import Launcher
@@ -157,5 +156,5 @@ def check(
         else:
             show_result(console(), result, language)
     if recap := recap_lines(result, language):
-        click.echo("\n" + fitted("\n".join(recap), console().width))
+        click.echo("\n" + wrapped("\n".join(recap), console().width))
     raise SystemExit(0 if 100 * result.score >= pass_mark * result.max_score else 1)

@@ -7,9 +7,9 @@ import click
 
 from featurekit.cli.options import console, course_option, default_work, lang_option
 from featurekit.cli.refusing import Refusal
-from featurekit.cli.wrapping import fitted
 from featurekit.courses import Course, course_for, language_for, whole_course_for
-from featurekit.settings import near
+from featurekit.reports.terminal import wrapped
+from featurekit.settings import near_names
 from featurekit.text import catalogue, hint_lines, say
 from featurekit.workers.launching import Launcher
 from featurekit.workers.limits import Limits
@@ -56,7 +56,7 @@ def hint(
     keys = (key.split(".") for key in catalogue(language))
     names = [key[1] for key in keys if key[::2] == ["exercise", "hints"]]
     if exercise and exercise not in names:
-        offered = near(exercise, names).removeprefix("Try: ")
+        offered = near_names(exercise, names)
         raise Refusal(say("hint.no-exercise", language, name=exercise, names=offered))
     if not (exercise or path.exists()):
         raise Refusal(say("hint.no-work", language, path=path))
@@ -71,4 +71,4 @@ def hint(
             click.secho(f"\n{say('hint.more', language)}", dim=True)
             if click.getchar() not in ("\r", "\n"):
                 return
-        click.echo("\n" + fitted(text, console().width))
+        click.echo("\n" + wrapped(text, console().width))

@@ -1,7 +1,6 @@
 """Mark many submissions at once: each judge process has a warm parent for its workers."""
 
 import atexit
-import gc
 import multiprocessing
 import os
 import signal
@@ -17,7 +16,7 @@ from featurekit.courses import Course
 from featurekit.engine.results import GraderFault, Result
 from featurekit.submissions.submission import Submission
 from featurekit.workers.launching import Launcher
-from featurekit.workers.limits import ALLOCATIONS_BETWEEN_COLLECTIONS, Limits
+from featurekit.workers.limits import Limits
 
 _MOST_JOBS_ON_WINDOWS = 61
 _launcher: Launcher | None = None
@@ -42,7 +41,6 @@ def _start_judge(course: Course, hidden: Sequence[Path]) -> None:
     global _launcher
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     _launcher = Launcher(course, hidden)
     atexit.register(_launcher.close)
 

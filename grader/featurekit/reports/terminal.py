@@ -31,8 +31,18 @@ STATUS_STYLES = {
 }
 
 
-def wrapped(text: str) -> str:
-    return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+def wrapped(text: str, width: int = WIDTH) -> str:
+    """Wraps each line, with a list's items hanging."""
+    return "\n".join(
+        textwrap.fill(
+            line,
+            min(width, WIDTH),
+            subsequent_indent="  " * line.startswith("- "),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in text.splitlines()
+    )
 
 
 def heading_of(column: GridColumn, lang: Lang) -> str:

@@ -106,7 +106,7 @@ class Guard:
         earlier = signal.signal(_ALARM, self._interrupt)
         self._handler = earlier if _ALARM == signal.SIGINT else None
 
-    def _call(self, work: Callable[[], Any], restore: bool = True) -> Any:
+    def _call(self, work: Callable[[], Any]) -> Any:
         self._listen()
         self._cause, self._running = None, True
         self._watchdog.start(self._seconds)
@@ -114,8 +114,7 @@ class Guard:
             return work()
         finally:
             self._running = False
-            if restore:
-                self._libraries.restore()
+            self._libraries.restore()
             self._watchdog.stop()
             # Ctrl-C is handed back at once. Another signal may still be on its way to us.
             if _ALARM == signal.SIGINT:
@@ -137,12 +136,12 @@ class Guard:
         printed, value, failure, self._seconds = Printed(), None, None, seconds
         output = contextlib.nullcontext() if self._interactive else printing_to(printed)
         _children().watch(listing=not self.alone)
-        with repeatable(seed, timezone, self.alone), output:
+        with repeatable(seed, timezone), output:
             started, spent = time.process_time(), None
             try:
                 result = self._call(work)
                 spent = time.process_time() - started
-                value = self._call(lambda: then(result), restore=False)
+                value = self._call(lambda: then(result))
             except BaseException as error:
                 if isinstance(error, KeyboardInterrupt) and not self.alone:
                     raise

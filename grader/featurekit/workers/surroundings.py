@@ -53,18 +53,13 @@ def printing_to(printed: Printed) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def repeatable(seed: int, timezone: str | None = None, alone: bool = False) -> Iterator[None]:
+def repeatable(seed: int, timezone: str | None = None) -> Iterator[None]:
     """Seed whatever the student leaves unseeded, and let no warning count."""
     depth, zone = sys.getrecursionlimit(), os.environ.get("TZ")
     if timezone:
         _set_timezone(timezone)
     try:
-        # In a worker nobody else draws numbers.
-        with (
-            seeded(seed, put_back=not alone),
-            warnings.catch_warnings(action="ignore"),
-            np.errstate(all="ignore"),
-        ):
+        with seeded(seed), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             yield
     finally:
         sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))

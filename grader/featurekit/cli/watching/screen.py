@@ -15,10 +15,9 @@ from rich.text import Text
 from featurekit.cli.watching.evidence import evidence_parts
 from featurekit.cli.watching.fitting import Part, Rank, fit, rows_of
 from featurekit.cli.watching.progress import Progress
-from featurekit.cli.wrapping import fitted
 from featurekit.engine.results import ExerciseResult
 from featurekit.reports.recap import recap_lines
-from featurekit.reports.terminal import STATUS_STYLES
+from featurekit.reports.terminal import STATUS_STYLES, wrapped
 from featurekit.text import Lang, hint_lines, say
 from featurekit.workers.launching import protections_off
 
@@ -68,7 +67,7 @@ class Screen:
             yield
 
     def _text(self, text: str, style: str = "") -> Text:
-        return Text(fitted(text, self._console.width), style)
+        return Text(wrapped(text, self._console.width), style)
 
     def _say(self, key: str, style: str = "", /, **params: object) -> Text:
         return self._text(say(key, self._lang, **params), style)

@@ -34,7 +34,7 @@ from featurekit.platforms.nbgrader.verdict import (
     verdict_data,
     verdict_text,
 )
-from featurekit.settings import Assignment, BadSettings, near, settings_for
+from featurekit.settings import Assignment, BadSettings, near_names, settings_for
 from featurekit.submissions.finding import find_work_at
 from featurekit.submissions.names import PACKAGE
 from featurekit.submissions.notebooks import NotebookCell, read_cells
@@ -107,7 +107,7 @@ def _one_of(known: Collection[str], given: object, kind: str, lang: Lang) -> str
     """A function stands for its name: quotes are easily forgotten."""
     if (name := str(getattr(given, "__name__", given))) in known:
         return name
-    names = near(name, known).removeprefix("Try: ")
+    names = near_names(name, known)
     offer = names and say("notebook.try", lang, names=names)
     raise CellError(f"{say(f'notebook.no-{kind}', lang, name=repr(name))} {offer}".strip())
 
