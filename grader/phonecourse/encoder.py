@@ -170,7 +170,7 @@ def encoder_tables() -> Tables:
         drawn=drawn(),
         draws=5,
         reindexed=[
-            scripted(MEDIUM, FIT_TRANSFORM, n_splits=2, smoothing=2.5),
+            scripted(MEDIUM, FIT_TRANSFORM, **three_folds),
             scripted(SMALL, FIT, TRANSFORM, new="bzadb"),
         ],
         figures=[Figure(on_board, "r", 0.0, lambda got: pearson(got, fraud()), tolerance=NOISE_R)],

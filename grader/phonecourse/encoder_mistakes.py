@@ -57,6 +57,12 @@ def one_fold_filled(table: Encoded) -> bool:
     return bool(filled <= len(table.codes) // table.folds + 1)
 
 
+def remainder_unfilled(table: Encoded) -> bool:
+    """Only smoothing tells a row that was left at 0 from one whose code is 0."""
+    unfilled = len(table.codes) - np.count_nonzero(np.nan_to_num(table.codes))
+    return not table.smoothing or unfilled == len(table.codes) % table.folds
+
+
 def rounded(table: Encoded) -> bool:
     return bool((table.codes == table.codes.round(5)).all())
 

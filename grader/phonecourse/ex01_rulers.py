@@ -15,6 +15,7 @@ from .listings import lecture_feature, sized
 from .metrics import auc, folded_auc, information, midranks, pearson
 
 LABELS = [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]
+EPOCH_SECONDS = 1_700_000_000
 
 
 def on_known_rows(metric: Callable[..., float]) -> Definition:
@@ -44,6 +45,14 @@ def anything_when_constant(metric: Callable[..., float]) -> Definition:
         if feature.nunique() > 1
         else Satisfying(lambda _: True)
     )
+
+
+def blind_to_small_gaps(metric: Callable[..., float]) -> Definition:
+    def blind(feature: Any, target: Any) -> float:
+        is_narrow = np.ptp(feature) < 1e-4 * (1 + abs(feature).max())
+        return metric(feature * (not is_narrow), target)
+
+    return on_known_rows(blind)
 
 
 def four_of_each_class(each: Case) -> bool:
@@ -103,8 +112,14 @@ def edges() -> list[Case]:
         Case.of(feature=[1, 8, 3, 2, 9, 4, 600, 15, 5, 0], target=LABELS),
         Case.of(feature=[1 - label for label in LABELS], target=LABELS),
         Case.of(feature=[1, 1, 1, 0, 1, 0, 0, 1, 0, 0], target=LABELS),
-        Case.of(feature=[x / 1024 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),
+        Case.of(feature=[x / 2**20 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),
     ]
+
+
+def far_from_zero(offset: int) -> Case:
+    """Like seconds since 1970. Sixteen rows keep a mean, and so a one-pass formula, exact."""
+    steps = (1, 8, 3, 2, 9, 4, 6, 15, 5, 0, 13, 7, 10, 14, 12, 11)
+    return Case.of(feature=[float(offset + x) for x in steps], target=[*LABELS, 1, 0, 0, 1, 0, 1])
 
 
 def undefined_when_constant(feature: Any, target: Any) -> float:
@@ -133,7 +148,7 @@ def covariance_over(divisor: Callable[[float, float], float]) -> Definition:
 correlation = Exercise(
     "correlation(feature: pd.Series, target: pd.Series) -> float",
     points=3,
-    tables=lambda: tables("r", edges(), deviation=0.774, hour=-0.332),
+    tables=lambda: tables("r", [*edges(), far_from_zero(2_000_000)], deviation=0.774, hour=-0.332),
     definition=on_known_rows(pearson),
     shape=Number(),
     valid=four_of_each_class,
@@ -156,6 +171,7 @@ correlation = Exercise(
         "labels-out-of-step": labels_cut_short(pearson),
         "zero-when-missing": lambda x, y: 0.0 if x.hasnans else pearson(x, y),
         "constant-wrong": anything_when_constant(pearson),
+        "close-values-merged": blind_to_small_gaps(pearson),
         "p-value": from_scipy("pearsonr", 1),
         "with-itself": lambda *_: 1.0,
         "not-centred": on_known_rows(lambda x, y: x @ y / np.sqrt((x @ x) * (y @ y))),
@@ -188,7 +204,9 @@ def from_ranks(side: Literal["left", "right"]) -> Definition:
 separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
     points=3,
-    tables=lambda: tables("AUC", edges(), deviation=0.990, hour=0.684),
+    tables=lambda: tables(
+        "AUC", [*edges(), far_from_zero(EPOCH_SECONDS)], deviation=0.990, hour=0.684
+    ),
     definition=on_known_rows(folded_auc),
     shape=Number(),
     valid=four_of_each_class,
@@ -214,6 +232,7 @@ separability = Exercise(
         "missing-rows-kept": missing_rows_kept(folded_auc),
         "labels-out-of-step": labels_cut_short(folded_auc),
         "constant-wrong": anything_when_constant(folded_auc),
+        "close-values-merged": blind_to_small_gaps(folded_auc),
         "split-in-two": (
             on_known_rows(lambda x, y: folded_auc(x > x.mean(), y)),
             on_known_rows(lambda x, y: folded_auc(x > np.median(x), y)),
@@ -235,8 +254,11 @@ def information_tables() -> Tables:
         feature=[row * 7 % 4 + 2 * (row % 3 == 0) for row in range(45)],
         target=[int(row % 3 == 0) for row in range(45)],
     )
+    two_values = tied.but(feature=tied["feature"] // 4)
     seeded = [tied, tied.but(random_state=0), tied.but(random_state=7)]
-    return tables("MI", seeded, draws=4, hour=0.291, price=0.069)
+    return tables(
+        "MI", [*seeded, two_values, far_from_zero(EPOCH_SECONDS)], draws=4, hour=0.291, price=0.069
+    )
 
 
 def as_discrete(feature: Any, target: Any, _: int) -> float:

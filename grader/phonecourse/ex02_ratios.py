@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from featurekit import Exercise, PerRow, Tables
+from featurekit.shapes import EitherPerRow
 
 from .groups import (
     Definition,
@@ -109,7 +110,7 @@ def age_tables() -> Tables:
     on_board = lecture_case().but(current_year=2024)
     return Tables(
         ordinary=[small_board().but(current_year=2024), on_board],
-        edges=[small_board().but(current_year=year) for year in (2020, 2041)],
+        edges=[small_board().but(current_year=year) for year in (2020, 2141)],
         drawn=st.builds(
             lambda each, year: each.but(current_year=year), boards, st.integers(2023, 2035)
         ),
@@ -133,6 +134,7 @@ phone_age = Exercise(
             lambda board, _: board["year"].max() - board["year"],
         ),
         "age-of-listing": per_row(lambda published, now: now - published.year, "published"),
+        "year-short": lambda board, now: EitherPerRow(now - board["year"], now - board["year"] - 1),
     },
 )
 

@@ -1,6 +1,8 @@
 """agg against transform."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
 from itertools import product
 
 import pandas as pd
@@ -31,6 +33,8 @@ from .groups import (
     upper_median,
 )
 from .listings import (
+    BETA,
+    board_case,
     board_tables,
     boards,
     boards_missing_prices,
@@ -81,6 +85,14 @@ def right_in_column(at: int) -> Definition:
     return definition
 
 
+def with_other_keys(board: pd.DataFrame) -> Satisfying:
+    def rows(table: Summary) -> list[str]:
+        return sorted(f"{centre:.6g} {size:g}" for centre, size in table.values())
+
+    right = summary()(board)
+    return Satisfying(lambda got: got.keys() == right.keys() and rows(got) == rows(right))
+
+
 price_table = Exercise(
     "price_table(board: pd.DataFrame) -> pd.DataFrame",
     points=3,
@@ -98,6 +110,7 @@ price_table = Exercise(
         "missing-as-zero": summary(missing_as_zero(median)),
         "distinct-not-rows": (distinct_in_summary("price"), distinct_in_summary("seller")),
         "columns-swapped": summary(len, median),
+        "groups-mixed-up": with_other_keys,
         "listings-wrong": right_in_column(0),
         "median-wrong": right_in_column(1),
     },
@@ -132,7 +145,9 @@ def distinct(column: str) -> Definition:
 seller_listing_count = Exercise(
     "seller_listing_count(board: pd.DataFrame) -> pd.Series",
     points=2,
-    tables=board_tables,
+    tables=lambda: replace(
+        board_tables(), edges=[*edge_boards(), board_case(*[(BETA, 2022, 100, "s001")] * 260)]
+    ),
     definition=per_group(["seller"], len),
     shape=PerRow(exact=True),
     reads=["seller", "price"],
@@ -172,11 +187,14 @@ def deviation_tables() -> Tables:
     eighths = st.integers(0, 24).map(lambda count: count / 8)
     return Tables(
         ordinary=[with_deviation(small_board(), [0, 0.25, 0.5, 0.125, 1.5, 2.5, 0.75]), on_board],
-        edges=[with_deviation(edge_boards()[-1], [0.5, 0.5, 0, 3])],
+        edges=[
+            with_deviation(edge_boards()[-1], [0.5, 0.5, 0, 3]),
+            with_deviation(edge_boards()[1], [14.5, 2**-14, 1]),
+        ],
         drawn=deviations(eighths),
         draws=6,
         missing=[
-            with_deviation(boards_missing_prices()[0], [0.25, NAN, NAN, NAN, 0.5, 1.5]),
+            with_deviation(boards_missing_prices()[0], [0.25, NAN, NAN, NAN, 0.5, 1.5, NAN]),
             with_deviation(small_board(), [NAN, 0.25, 0.5, NAN, 1.5, 2.5, 0.75]),
         ],
         drawn_missing=deviations(st.one_of(eighths, eighths, st.just(NAN))),
@@ -209,6 +227,9 @@ seller_mean_deviation = Exercise(
         "missing-as-zero": per_group(["seller"], missing_as_zero(mean)),
         "other-statistic": tuple(per_group(["seller"], x) for x in OTHER_STATISTICS),
         "price-not-deviation": lambda board, _: per_group(["seller"], mean)(board),
+        "halfway-mean": per_group(
+            ["seller"], lambda x: reduce(lambda old, new: (old + new) / 2, known(x) or [NAN])
+        ),
         "deviation-returned": lambda _, deviation: deviation,
         "distance-from-mean": lambda board, x: x - per_group(["seller"], mean)(board, x),
     },

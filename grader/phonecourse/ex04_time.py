@@ -12,7 +12,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Columns, Exercise, PerRow, Satisfying, Tables
-from featurekit.shapes import close
+from featurekit.shapes import EitherPerRow, close
 
 from .groups import Definition, per_row
 from .listings import fraud, lecture, lecture_feature, sized
@@ -58,6 +58,8 @@ def moment_tables() -> Tables:
         edges=[
             *(published(AWKWARD, unit) for unit in UNITS),
             *(replace(published(WEEK), timezone=zone) for zone in ZONES),
+            # Too few ticks for their number to give away the resolution.
+            published(["1970-01-02 00:00:01"], "ms"),
         ],
         drawn=DRAWN,
         draws=5,
@@ -105,6 +107,9 @@ epoch_seconds = Exercise(
         "local-time-zone": local_time,
         "seconds-dropped": per_moment(lambda moment: (moment - EPOCH) // SECOND - moment.second),
         "seconds-of-day": per_moment(lambda moment: (moment - EPOCH).seconds),
+        "second-short": lambda dates: EitherPerRow(
+            *(np.add(since_epoch(dates), x) for x in (0, -1))
+        ),
         "days-not-seconds": per_moment(lambda moment: (moment - EPOCH).days),
         "seconds-of-minute": per_moment(lambda moment: moment.second),
         "time-of-day-dropped": per_moment(lambda moment: (moment - EPOCH).days * 86_400),
@@ -198,7 +203,9 @@ def elapsed(spans: Sequence[tuple[int, int]], unit: str, reference_unit: str | N
 def elapsed_tables() -> Tables:
     evening, day = 1_704_139_200, 86_400
     registered = on_board().but(reference=lecture()["registered"].rename("reference"))
-    around_a_day = [(evening, span) for span in (0, 1, day - 1, day, day + 1, 900 * day - 1)]
+    around_a_day = [
+        (evening + 1830, x) for x in (0, 1, day - 1, day, day + 1, 900 * day - 1, 40_000 * day)
+    ]
     spans = sized(st.tuples(seconds, st.integers(0, 800 * day)), 1, 10)
     units = st.sampled_from(UNITS)
     paired = elapsed([(evening + n * day, (9 + 40 * n) * day // 4) for n in range(4)], "us", "us")
@@ -214,6 +221,13 @@ def elapsed_tables() -> Tables:
         reindexed=[paired, from_new_year],
         figures=figures(registered, fraud(), r=-0.116),
     )
+
+
+def with_days_numbered(number: Callable[[datetime], int]) -> Definition:
+    """With or without a day taken off for an earlier time of day."""
+    apart = per_moment(lambda moment, start: number(moment) - number(start))
+    earlier = per_moment(lambda moment, start: moment.time() < start.time())
+    return lambda *dates: EitherPerRow(apart(*dates), np.subtract(apart(*dates), earlier(*dates)))
 
 
 days_since = Exercise(
@@ -251,6 +265,17 @@ days_since = Exercise(
             for unit in ("h", "m", *UNITS)
         ),
         "from-earliest-row": lambda dates, _: (dates - dates.min()).dt.days,
+        "minutes-ignored": per_moment(
+            lambda moment, start: (moment.date() - start.date()).days - (moment.hour < start.hour)
+        ),
+        "fixed-calendar": tuple(
+            with_days_numbered(number)
+            for number in [
+                lambda x: 365 * x.year + x.timetuple().tm_yday,
+                lambda x: 365 * x.year + 30 * x.month + x.day,
+                lambda x: 360 * x.year + 30 * x.month + x.day,
+            ]
+        ),
         "day-of-year": per_moment(
             lambda moment, start: moment.timetuple().tm_yday - start.timetuple().tm_yday
         ),
@@ -262,7 +287,7 @@ def night_tables() -> Tables:
     hours = Case.of(hour=lecture_feature("hour"))
     return Tables(
         ordinary=[Case.of(hour=[23, 13, 2, 9, 0, 18]), hours],
-        edges=[Case.of(hour=list(range(24)))],
+        edges=[Case.of(hour=list(range(24))), Case.of(hour=[21, 5, 4, 20])],
         drawn=sized(st.integers(0, 23), 1, 12).map(lambda values: Case.of(hour=values)),
         draws=4,
         figures=figures(hours, fraud(), AUC=0.980),
@@ -319,6 +344,7 @@ def dial_tables() -> Tables:
         edges=[
             Case.of(values=[0, 3, 6], period=7),
             Case.of(values=[1, 5, 8], period=24),
+            Case.of(values=[1, 21_601, 50_000], period=86_400),
             Case.of(values=[-3, 0.5, 12, 13.25], period=12),
             Case.of(values=[0.25, 1, 2], period=2.5),
         ],

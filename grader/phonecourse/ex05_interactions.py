@@ -34,7 +34,9 @@ def corridor_tables() -> Tables:
     return replace(
         pair_tables(AUC=0.978),
         edges=[
-            pairs([*near, (500.25, 1001), (2001.5, 1000.5)]),
+            pairs(
+                [*near, (500.25, 1001), (2001.5, 1000.5), (2000 + 2**-6, 1000), (500 - 2**-8, 1000)]
+            ),
             pairs([(t * ratio, t) for t in typicals for ratio in (0.5, 2)]),
             pairs([(t * ratio, t) for t in typicals for ratio in (0.25, 4)]).but(factor=4.0),
             pairs([*near, (240, 1000), (4100, 1000)]).but(factor=4.0),
@@ -109,6 +111,7 @@ def cross_tables() -> Tables:
             crossed([row for x in glue for row in [(f"a{x}b", "c"), ("a", f"b{x}c")]]),
             crossed([("a", "b"), ("b", "a"), ("A", "b"), ("a ", "b"), ("a", "B"), ("a", "b")]),
             crossed([(1, 11), (11, 1), (2, 6), (3, 4), (1, 11), (1, 1), (1, 10), (-1, 1), (1, -1)]),
+            crossed([*product(range(-2, 3), range(-2, 3))]),
             crossed([(1, 0), *((0, 10**power) for power in range(1, 7)), (0, 0)]),
         ],
         drawn=st.one_of(rows).map(crossed),
@@ -190,6 +193,9 @@ def term_tables() -> Tables:
         simple=ordinary,
         edges=[
             frame_of([1.5, -2.25]),
+            Case(
+                {"frame": pd.DataFrame({"a": [2, 3], "ab": [5, 7], "bc": [11, 13], "c": [17, 19]})}
+            ),
             # Twin columns, a constant one, and two whose product is 0 in every row.
             frame_of([0, 1, 1], [0, 1, 1], [4, 4, 4], [3, 0, 0]),
             frame_of(*([n + 2, n * n - 7.5] for n in range(10))),

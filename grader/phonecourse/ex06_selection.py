@@ -79,7 +79,10 @@ noise_bar = Exercise(
     mistakes={
         "signed-maximum": bar(0.40, 0.65, signed=True),
         "average-not-largest": bar(0.41, 0.67, lambda *_: 1),
-        "largest-of-all-trials": bar(0.002, 0.998, lambda k, trials: k * trials),
+        "largest-of-all-trials": (
+            bar(0.002, 0.998, lambda k, trials: k * trials),
+            bar(0.02, 0.98, lambda _, trials: trials),
+        ),
         "high-percentile": bar(0.85, 0.985),
         "r-squared": of_bar(lambda r, _: r * r),
         "trials-summed": of_bar(lambda r, trials: r * trials),
@@ -219,6 +222,13 @@ def ranking_tables() -> Tables:
                 for k in (1, 5, 6)
             ),
             table(LABELS, with_correlations(a=0.5, b=-0.5004, c=0.5002), k=3, by="correlation"),
+            # Two columns that say the same, one of them in tiny units.
+            table(
+                LABELS,
+                {**plain, "small": correlated(LABELS, 0.79, 2) / 2**20},
+                k=3,
+                by="correlation",
+            ),
             table(target, {"hour": humps["hour"]}, k=1, by="mutual_information"),
             by_information.but(k=1),
         ],
@@ -304,6 +314,7 @@ def suspect_tables() -> Tables:
         "calls": strong.astype(np.int32),
         "score": strong.astype(np.float32),
         "copy": label / 1,
+        "small": strong / 2**20,
     }
     on_board = Case.of(
         features=lecture().drop(columns="is_fraud"), target=lecture_feature("is_fraud")
@@ -317,7 +328,7 @@ def suspect_tables() -> Tables:
         edges=[
             table(LABELS, near),
             table(LABELS, several, threshold=0.5),
-            table(LABELS, several, threshold=0.99),
+            table(LABELS, {**several, "minute": 60 * several["hour"]}, threshold=0.99),
             table(LABELS, {**passed_over, **narrow}),
             table(LABELS, {**passed_over, **several}, threshold=0.0),
         ],
@@ -327,6 +338,7 @@ def suspect_tables() -> Tables:
             st.sampled_from([0.9, 0.3, 0.6, 0.75]),
         ),
         draws=5,
+        reindexed=[table(LABELS, near)],
     )
 
 

@@ -72,7 +72,10 @@ def code_tables(r: float) -> Tables:
         edges=[
             labelled(SELLERS),
             labelled(list(zip([2, 0, 2, 1, 0, 2], [1, 0, 0, 1, 0, 0]))),
+            # Categories that could be taken for codes, or for positions.
+            labelled(list(zip([5, 5, 0, 1, 1, -1], [1, 1, 0, 1, 0, 0]))),
             labelled([("a", 1), ("b", 0)]),
+            labelled(list(zip(["a", "A", "a ", "a", "A", "a "], [1, 0, 0, 1, 1, 0]))),
             labelled([("a", 0), ("b", 0), ("a", 0)]),
             Case.of(
                 categories=lecture_feature("model")[:200], target=lecture_feature("is_fraud")[:200]
@@ -214,6 +217,7 @@ leave_one_out_encode = Exercise(
         "pair-taken-for-lone": in_shared_groups(
             lambda s, n, own: (s - own) / (n - 1) if n > 2 else NAN
         ),
+        "left-out-by-value": in_shared_groups(lambda s, n, own: 1 - own if 0 < s < n else NAN),
         "zero-replaced": in_shared_groups(lambda s, n, own: (s - own) / (n - 1) or NAN),
     },
 )
@@ -338,7 +342,12 @@ def typical_tables() -> Tables:
             Case({"train": lecture_part("train"), "new": lecture_part("test")}),
         ],
         simple=[split(train[:2], seen[:2]), split(train[1:4], seen[1:3])],
-        edges=[split(train, unseen), split(train, unseen[1:2]), split(train, unseen[:1] * 3)],
+        edges=[
+            split(train, unseen),
+            split(train, unseen[1:2]),
+            split(train, unseen[:1] * 3),
+            split([*train, (PRO, 2021, 30000)], unseen[:2]),
+        ],
         drawn=drawn(prices),
         draws=6,
         missing=[split(holes, [*unseen, (BETA, 2022, NAN)])],

@@ -124,6 +124,10 @@ def grouped_price_mistakes(columns: Sequence[str]) -> dict[str, Any]:
         "mean-for-median": per_group(columns, mean),
         "not-grouped": per_group([], median),
         "even-median": (per_group(columns, lower_median), per_group(columns, upper_median)),
+        "median-of-logs": per_group(columns, lambda x: math.exp(median([*map(math.log, x)]))),
+        "padded-with-zeros": lambda board: per_group(
+            columns, lambda prices: median(prices + [0] * (len(board) - len(prices)))
+        )(board),
         "repeats-dropped": per_group(columns, lambda prices: median(list(set(prices)))),
         "missing-spoils-group": per_group(columns, spoiled_by_missing(median)),
         "missing-as-zero": per_group(columns, missing_as_zero(median)),

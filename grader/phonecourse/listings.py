@@ -138,13 +138,16 @@ def symmetric_boards() -> list[Case]:
 @cache
 def edge_boards() -> list[Case]:
     twins = board_case((BETA, 2022, 100), (BETA, 2022, 100), (BETA, 2022, 1000), (PRO, 2022, 5))
+    far_apart = listings(
+        [(ALFA, 2017, 0.75, "s1"), (GAMMA, 2024, 450000.5, "S1"), (ALFA, 2017, 99.25, "s1 ")]
+    )
     return [
         board_case(
             *[(BETA, 2022, 101), (PRO, 2022, 900), (BETA, 2022, 102), (BETA, 2021, 55)],
             # Whole prices whose median is not whole, and an id that begins with another.
             *[(ALFA, 2020, 300, "s1"), (ALFA, 2020, 305, "s10")],
         ),
-        board_case((ALFA, 2017, 0.75), (GAMMA, 2024, 450000.5), (ALFA, 2017, 99.25)),
+        Case({"board": far_apart.assign(memory_gb=[1, 1000, 48])}),
         # Two rows alike in every column are still two listings.
         twins.keep_rows(("board",), [0, 0, 2, 3]),
     ]
@@ -160,6 +163,7 @@ def boards_missing_prices() -> list[Case]:
             (BETA, 2021, NAN, "s003"),
             (BETA, 2022, 7000, "s003"),
             (BETA, 2022, 1400, "s001"),
+            (BETA, 2023, NAN, "s001"),
         )
     ]
 

@@ -29,7 +29,7 @@ def pair_tables(**expected: float) -> Tables:
     return Tables(
         ordinary=[pairs([(1310, 6740), (9000, 2500), (5000, 5000), (1200, 1500)]), on_board()],
         edges=[
-            pairs([(0.25, 450000), (450000, 0.25), (100.25, 100), (1, 1)]),
+            pairs([(0.25, 450000), (450000, 0.25), (100.25, 100), (1, 1), (1 + 2**-14, 1)]),
             # Whole prices, and the median of an even number of them.
             pairs([(300, 302.5), (305, 302.5)]),
         ],

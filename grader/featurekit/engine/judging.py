@@ -29,7 +29,7 @@ from featurekit.engine.results import (
 )
 from featurekit.engine.shapes import close, reference_for
 from featurekit.engine.slips import MADE_OF_THE_RIGHT_RESULT
-from featurekit.engine.symptoms import SYMPTOMS
+from featurekit.engine.symptoms import UNNAMED
 from featurekit.engine.tables import Figure, Tables
 from featurekit.engine.trial import Trial
 from featurekit.engine.values import Values
@@ -119,12 +119,22 @@ def value_faults(trial: Trial) -> list[Fault]:
 
 def _faults(trial: Trial) -> list[Fault]:
     values, minor_leak, reported = value_faults(trial), _minor_leak(trial), trial.halted
-    probed = [fault for probe in trial.exercise.probes for fault in probe(trial)]
-    probed = _without_false_leaks(trial.exercise, probed, values)
+    probed = _without_false_leaks(trial.exercise, _probed(trial, values), values)
     if any(fault.finding.kind == "leakage" for fault in probed):
         minor_leak = []
     faults = [*_in_order_of_use(trial.exercise, probed, values), *minor_leak, *_changed(trial)]
     return _after_a_halt(trial, faults, is_reported=bool(reported)) if trial.halted else faults
+
+
+def _probed(trial: Trial, values: list[Fault]) -> list[Fault]:
+    """A probe that finds nothing because the code fails on its tables has not been passed."""
+    earlier = len(trial.attempts)
+    faults = [fault for probe in trial.exercise.probes for fault in probe(trial)]
+    if faults or trial.halted or any(x.cost is not Cost.FRAGILE for x in values):
+        return faults
+    failed = [x for x in [*trial.attempts.values()][earlier:] if x.got is None]
+    # Tables made from a fragile one fail for the reason that has already been given.
+    return fault_among(trial, [x for x in failed if not (values and x.case.has_missing)], Cost.HALF)
 
 
 def _without_false_leaks(
@@ -167,7 +177,7 @@ def _in_order_of_use(exercise: Exercise, probed: list[Fault], values: list[Fault
         return [*probed, *values]
     found, wrong = probed[0], values[0]
     is_leak = found.finding.kind == "leakage" and found.cost is not Cost.ONE_POINT
-    is_unnamed = wrong.finding.id in ("unexplained", *SYMPTOMS)
+    is_unnamed = wrong.finding.id in UNNAMED
     is_vague = wrong.finding.id in (*_VAGUE, *exercise.vague)
     if is_unnamed or (is_vague and (is_leak or wrong.status == "crashed")):
         return [_renamed(wrong, found.finding), *probed]

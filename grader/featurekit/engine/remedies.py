@@ -38,7 +38,10 @@ def _kind(value: Any) -> str:
 
 
 def _converting(names: Sequence[str], dtype: Any) -> Callable[[Case], Case]:
-    return lambda case: case.but(**{x: case[x].astype(dtype) for x in names if x in case.arguments})
+    # What is a column in one case may be a single value, or absent, in another.
+    return lambda case: case.but(
+        **{x: case[x].astype(dtype) for x in names if has_rows(case.arguments.get(x))}
+    )
 
 
 def _in_floats(case: Case) -> Case:

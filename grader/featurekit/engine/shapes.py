@@ -174,6 +174,8 @@ class Numeric(Shape):
         return np.array(defined, np.float64, ndmin=1)
 
     def agrees(self, got: Floats, expected: Any) -> bool:
+        if isinstance(expected, EitherPerRow):
+            return bool(close(got, expected.alternatives, self.exact).any(axis=0).all())
         if isinstance(expected, Acceptance):
             return expected.accepts(got)
         return bool(got.shape == expected.shape and close(got, expected, self.exact).all())

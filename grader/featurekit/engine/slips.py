@@ -61,6 +61,12 @@ def _in_single_precision(got: Floats, expected: Floats) -> bool:
     return bool((close(got, expected) & (got == got.astype(np.float32))).all())
 
 
+def _wrapped_at(bits: int) -> Test:
+    return lambda got, expected: bool(
+        (abs(got) < 2**bits).all() and ((got - expected) % 2**bits == 0).all()
+    )
+
+
 def number_slips(
     got: Floats, expected: Floats, exact: bool
 ) -> Iterator[tuple[str, dict[str, str], Test]]:
@@ -73,6 +79,8 @@ def number_slips(
         return
     if exact:
         yield "precision-lost", {}, _in_single_precision
+        for bits in (32, 16, 8):
+            yield "overflow", {"bits": str(bits)}, _wrapped_at(bits)
     yield "wrong-sign", {}, _gives(np.negative)
     yield "sign-lost", {}, _gives(np.abs)
     if set(expected.tolist()) == {0.0, 1.0}:

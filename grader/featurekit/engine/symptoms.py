@@ -103,6 +103,7 @@ def _in_halves(trial: Trial, attempt: Attempt, block: Block) -> list[Attempt]:
 
 
 SYMPTOMS = {"rows-interfere": _in_halves, "order-dependent": _reversed}
+UNNAMED = ("unexplained", *SYMPTOMS)
 
 
 def _contrasts(trial: Trial, symptom: str, attempt: Attempt) -> list[Attempt]:

@@ -568,3 +568,79 @@ def separability(feature, target):
     gaps = feature.index[feature.isna()]
     auc = roc_auc_score(target.drop(gaps), feature.drop(gaps))
     return max(auc, 1 - auc)
+
+
+# %% correlation: quiet-allclose-constant [wrong] -> unexplained
+# Tests for a constant with np.allclose, so large values with a small relative spread give 0.0.
+def correlation(feature, target):
+    from scipy import stats
+
+    ok = feature.notna()
+    x, y = feature[ok].to_numpy(dtype=float), target[ok].to_numpy(dtype=float)
+    if np.allclose(x, x[0]):
+        return 0.0
+    return float(stats.pearsonr(x, y)[0])
+
+
+# %% separability: quiet-float32 [wrong] -> unexplained
+# Casts to float32 to save memory, which ties large values that are close together.
+def separability(feature, target):
+    from sklearn.metrics import roc_auc_score, roc_curve
+
+    ok = feature.notna()
+    auc = roc_auc_score(target[ok].astype("int8"), feature[ok].astype("float32"))
+    return float(max(auc, 1 - auc))
+
+
+# %% correlation: quiet-epsilon-variance [wrong] -> unexplained
+# Any variance below 1e-9 counts as constant, so a varying feature on a tiny scale gets 0.0.
+def correlation(feature, target):
+    import statistics
+
+    EPS = 1e-9
+    xs, ys = [], []
+    for x, y in zip(feature, target):
+        if not pd.isna(x):
+            xs.append(float(x))
+            ys.append(float(y))
+    if np.var(xs) < EPS:
+        return 0.0
+    return statistics.correlation(xs, ys)
+
+
+# %% separability: quiet-isclose-ties [wrong] -> unexplained
+# Ties are found with np.isclose, so distinct values that are relatively close, such as nearby
+# timestamps, count as tied.
+def separability(feature, target):
+    x = feature.to_numpy(dtype=float)
+    y = target.to_numpy()
+    honest = x[(y == 0) & ~np.isnan(x)]
+    scores = []
+    for f in x[(y == 1) & ~np.isnan(x)]:
+        equal = np.isclose(f, honest)
+        scores.append(np.where(equal, 0.5, f > honest).mean())
+    auc = sum(scores) / len(scores)
+    return max(auc, 1 - auc)
+
+
+# %% mutual_information: quiet-single-precision [wrong] -> unexplained
+# Casts to float32, which merges close values of a large feature such as epoch seconds.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif
+
+    x = feature.to_numpy(dtype=np.float32)
+    ok = ~np.isnan(x)
+    return mutual_info_classif(x[ok, None], target.values[ok], random_state=random_state)[0]
+
+
+# %% mutual_information: quiet-dummy-as-discrete [wrong] -> unexplained
+# Treats a feature with just two values as discrete instead of continuous.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+    known = feature.notna()
+    x = feature[known].to_numpy().reshape(-1, 1)
+    dummy = feature.nunique() == 2
+    return mutual_info_classif(
+        x, target[known], discrete_features=dummy, random_state=random_state
+    )[0]

@@ -520,3 +520,71 @@ def price_gap(price, typical):
 # Clips at 0, which is wrong for a release year after current_year.
 def phone_age(board, current_year):
     return (current_year - board["year"]).clip(lower=0)
+
+
+# %% price_gap: quiet-kopecks [wrong] -> rounded
+# Rounds the gap to two decimals, which is wrong when the inputs have more.
+def price_gap(price, typical):
+    return (price.astype(float) - typical.astype(float)).round(2)
+
+
+# %% price_per_gb: quiet-terabyte-guess [wrong] -> unexplained
+# Reads a storage of 1 or 2 as terabytes and multiplies it by 1024.
+def price_per_gb(board):
+    gb = board["memory_gb"].replace({1: 1024, 2: 2048})
+    return board["price"] / gb
+
+
+# %% phone_age: own-days-floor [wrong] -> year-short
+# Floors elapsed days divided by 365.25, which loses a year for most spans.
+def phone_age(board, current_year):
+    released = pd.to_datetime(board["year"].astype(str) + "-01-01")
+    days = (pd.Timestamp(year=current_year, month=1, day=1) - released).dt.days
+    return days // 365.25
+
+
+# %% price_per_gb: own-halving-loop [wrong] -> unexplained
+# Both numbers are halved until the memory is at most 1 and the remainder is ignored, which works
+# only for powers of two.
+def price_per_gb(board):
+    out = []
+    for p, m in zip(board["price"], board["memory_gb"]):
+        while m > 1:
+            p /= 2
+            m /= 2
+        out.append(p)
+    return out
+
+
+# %% price_per_gb: quiet-power-of-two [wrong] -> unexplained
+# Rounds storage to a power of two, which is wrong for sizes such as 48 or 1000.
+def price_per_gb(board):
+    return np.ldexp(
+        board.price.to_numpy(float), -np.log2(board.memory_gb.values).round().astype(int)
+    )
+
+
+# %% phone_age: quiet-two-digit-years [wrong] -> other-argument
+# Works on two-digit years, which fails across a century.
+def phone_age(board, current_year):
+    return current_year % 100 - board.year % 100
+
+
+# %% phone_age: own-days-over-365-25 [wrong] -> year-short
+# Divides elapsed days by 365.25 and rounds down, which loses a year when the span has too few leap
+# days.
+def phone_age(board, current_year):
+    today = pd.Timestamp(int(current_year), 1, 1)
+    ages = []
+    for year in board["year"]:
+        days = (today - pd.Timestamp(int(year), 1, 1)).days
+        ages.append(math.floor(days / 365.25))
+    return ages
+
+
+# %% typical_price: own-pivot-ffill [wrong] -> missing-filled
+# Fills forward in the year-by-model table, so a group with no price borrows an earlier year's
+# median.
+def typical_price(board):
+    grid = board.groupby(["year", "model"])["price"].median().unstack().ffill()
+    return [grid.at[year, model] for year, model in zip(board["year"], board["model"])]

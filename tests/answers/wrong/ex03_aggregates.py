@@ -363,7 +363,7 @@ def model_median_price(board):
     return out
 
 
-# %% seller_mean_deviation: loop-pairwise-running-mean [wrong] -> order-dependent
+# %% seller_mean_deviation: loop-pairwise-running-mean [wrong] -> halfway-mean
 # The running mean is updated as (old + new) / 2, which overweights later listings.
 def seller_mean_deviation(board, deviation):
     means = {}
@@ -388,3 +388,95 @@ def price_table(board):
 
     groups = load_board().groupby(["model", "year"])["price"]
     return groups.agg(median_price="median", listings="size").reset_index()
+
+
+# %% model_median_price: own-log-space [wrong] -> median-of-logs
+# Takes the median of log prices and converts back, so even groups get the geometric middle.
+def model_median_price(board):
+    logs = np.log(board["price"])
+    return np.exp(logs.groupby(board["model"]).transform("median"))
+
+
+# %% seller_listing_count: quiet-normalise-ids [wrong] -> rows-interfere
+# Lower-cases the seller ids, merging accounts that differ only in case.
+def seller_listing_count(board):
+    seller = board["seller"].astype(str).str.lower()
+    return seller.map(seller.value_counts()).astype(int)
+
+
+# %% seller_mean_deviation: quiet-cap-deviation [wrong] -> unexplained
+# Caps deviations at 5 as a guard against outliers before averaging.
+def seller_mean_deviation(board, deviation):
+    df = pd.DataFrame({"seller": board["seller"], "dev": deviation.clip(upper=5)})
+    return board["seller"].map(df.groupby("seller")["dev"].mean())
+
+
+# %% seller_mean_deviation: own-halfway-update [wrong] -> halfway-mean
+# The running mean moves halfway to each new value, so later rows weigh more.
+def seller_mean_deviation(board, deviation):
+    import math
+
+    mean, n = {}, {}
+    for s, d in zip(board["seller"], deviation):
+        if math.isnan(d):
+            continue
+        n[s] = n.get(s, 0) + 1
+        if n[s] == 1:
+            mean[s] = d
+        else:
+            mean[s] += (d - mean[s]) / 2
+    return [mean.get(s, np.nan) for s in board["seller"]]
+
+
+# %% model_median_price: own-padded-matrix [wrong] -> padded-with-zeros
+# Pads a row-by-model matrix with zeros and takes the column medians with the padding in.
+def model_median_price(board):
+    code, names = pd.factorize(board.model)
+    M = np.zeros((len(board), len(names)))
+    M[np.arange(len(board)), code] = board.price.values
+    return np.nanmedian(M, axis=0)[code]
+
+
+# %% seller_listing_count: quiet-int8-tally [wrong] -> overflow
+# The tally is an int8 and wraps for a seller with over 127 listings.
+def seller_listing_count(board):
+    code, names = pd.factorize(board.seller)
+    tally = np.zeros(len(names), dtype=np.int8)
+    np.add.at(tally, code, 1)
+    return tally[code]
+
+
+# %% price_table: own-paste-beside-uniques [wrong] -> groups-mixed-up
+# Pastes the sorted group results beside unique pairs that are still in order of first appearance.
+def price_table(board):
+    table = board[["model", "year"]].drop_duplicates()
+    prices = board.groupby(["model", "year"])["price"]
+    table["median_price"] = prices.median().to_numpy()
+    table["listings"] = prices.size().to_numpy()
+    return table.reset_index(drop=True)
+
+
+# %% model_median_price: own-mask-times-price [wrong] -> padded-with-zeros
+# Multiplies the prices by a 0/1 mask instead of filtering, so other models enter the median as
+# zeros.
+def model_median_price(board):
+    lookup = {}
+    for model in set(board["model"]):
+        match = board["model"] == model
+        lookup[model] = (board["price"] * match).median()
+    return [lookup[model] for model in board["model"]]
+
+
+# %% seller_mean_deviation: own-running-pair-average [wrong] -> halfway-mean
+# Averages each new deviation with the previous average, so later listings weigh more.
+def seller_mean_deviation(board, deviation):
+    import collections
+
+    average, seen = {}, collections.Counter()
+    for seller, value in zip(board["seller"], deviation):
+        if pd.isna(value):
+            continue
+        seen[seller] += 1
+        old = average.get(seller, value)
+        average[seller] = (old + value) / 2
+    return [average.get(seller, np.nan) for seller in board["seller"]]

@@ -685,7 +685,7 @@ def days_since(published, reference):
     return published.apply(lambda t: (t - reference).days)
 
 
-# %% epoch_seconds: sql-serial-date-truncated [wrong] -> unexplained
+# %% epoch_seconds: sql-serial-date-truncated [wrong] -> second-short
 # A fractional spreadsheet serial date is scaled and truncated, often one second short.
 def epoch_seconds(published):
     serial = (published - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
@@ -721,3 +721,112 @@ def epoch_seconds(published):
 def days_since(published, reference):
     days = (published - reference).dt.total_seconds() / 86400
     return np.floor(days.round(3))
+
+
+# %% epoch_seconds: common-float32 [wrong] -> precision-lost
+# Casts the seconds to float32, which cannot hold them exactly.
+def epoch_seconds(published):
+    return (published - pd.Timestamp("1970-01-01")).dt.total_seconds().astype("float32")
+
+
+# %% epoch_seconds: quiet-int32 [wrong] -> overflow
+# Stores the seconds as int32, which overflows after January 2038.
+def epoch_seconds(published):
+    return published.to_numpy().astype("datetime64[s]").astype("int64").astype("int32")
+
+
+# %% days_since: quiet-ten-year-cap [wrong] -> clipped
+# Caps the result at 3,650 days as a guard against bad dates.
+def days_since(published, reference):
+    return (published - reference).dt.days.clip(lower=0, upper=3650)
+
+
+# %% days_since: own-borrow-by-hour [wrong] -> minutes-ignored
+# The borrow of one day compares only the hours and ignores minutes and seconds.
+def days_since(published, reference):
+    out = []
+    for i, end in enumerate(published):
+        start = reference.iloc[i] if isinstance(reference, pd.Series) else reference
+        days = end.toordinal() - start.toordinal()
+        if end.hour < start.hour:
+            days -= 1
+        out.append(days)
+    return out
+
+
+# %% days_since: own-years-of-365 [wrong] -> fixed-calendar
+# Every year is taken to have 365 days, so spans over the end of a leap year are a day short.
+def days_since(published, reference):
+    def clock(t):
+        days = t.year * 365 + t.dayofyear
+        return days * 86400 + t.hour * 3600 + t.minute * 60 + t.second
+
+    if isinstance(reference, pd.Timestamp):
+        reference = [reference] * len(published)
+    return [(clock(a) - clock(b)) // 86400 for a, b in zip(published, reference)]
+
+
+# %% epoch_seconds: own-julian-day [wrong] -> second-short
+# Truncates a floating Julian date, so many rows come out one second short.
+def epoch_seconds(published):
+    jd = pd.DatetimeIndex(published).to_julian_date().values
+    return ((jd - 2440587.5) * 86400).astype("int64")
+
+
+# %% epoch_seconds: quiet-guess-unit [wrong] -> unexplained
+# Guesses the resolution from the size of the numbers, which fails for dates near 1970.
+def epoch_seconds(published):
+    raw = published.astype("int64")
+    while raw.abs().max() > 1e10:
+        raw = raw // 1000
+    return raw
+
+
+# %% days_since: quiet-microsecond-ticks [wrong] -> other-resolution
+# Divides raw ticks by the microseconds in a day, which is wrong in other resolutions.
+def days_since(published, reference):
+    return (published - reference).astype("int64") // 86_400_000_000
+
+
+# %% cyclic: quiet-snap-zeros [wrong] -> other-argument
+# Sets coordinates under 1e-3 to 0, which also wipes out real small ones.
+def cyclic(values, period):
+    angle = 2 * np.pi * values / period
+    out = pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+    return out.mask(out.abs() < 1e-3, 0.0)
+
+
+# %% epoch_seconds: own-int-of-day-fraction [wrong] -> second-short
+# Truncates fractional days times 86400, so floating-point error sometimes loses a second.
+def epoch_seconds(published):
+    days = (published - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)
+    serial = days + 25569
+    return [int((cell - 25569) * 86400) for cell in serial]
+
+
+# %% days_since: own-days360 [wrong] -> fixed-calendar
+# Counts the days between the dates with 30-day months and 360-day years.
+def days_since(published, reference):
+    result = []
+    for end, start in zip(published, pd.Series(reference, index=published.index)):
+        days = (end.year - start.year) * 360 + (end.month - start.month) * 30 + end.day - start.day
+        if end.time() < start.time():
+            days -= 1
+        result.append(days)
+    return result
+
+
+# %% is_night: quiet-last-hour-from-data [wrong] -> unexplained
+# Takes the last hour of the day from the data's maximum, which is wrong when hour 23 does not
+# occur.
+def is_night(hour):
+    last_hour = hour.max()
+    return (hour >= last_hour - 1) | (hour <= 4)
+
+
+# %% days_since: own-borrow-a-day [wrong] -> minutes-ignored
+# Borrows a day by comparing hours alone, ignoring minutes and seconds.
+def days_since(published, reference):
+    df = pd.DataFrame({"end": published}).assign(start=reference)
+    dates = (df.end.dt.normalize() - df.start.dt.normalize()).dt.days
+    return dates - (df.end.dt.hour < df.start.dt.hour).astype(int)

@@ -310,3 +310,40 @@ def polynomial_features(frame):
     x = frame.to_numpy(float)
     flat = np.triu(x[:, :, None] * x[:, None, :]).reshape(len(x), -1)
     return pd.DataFrame(flat[:, flat.any(axis=0)], index=frame.index)
+
+
+# %% outside_corridor: quiet-rounded-ratio [wrong] -> unexplained
+# Rounds the ratio to four decimals, so a price just outside an edge counts as inside.
+def outside_corridor(price, typical, factor=2.0):
+    ratio = (price / typical).round(4)
+    return ((ratio < 1 / factor) | (ratio > factor)).fillna(False)
+
+
+# %% cross_categories: quiet-hashcode [wrong] -> pairs-merged
+# The label is the hash of the pair, and -1 and -2 have the same hash in Python.
+def cross_categories(first, second):
+    labels = []
+    for a, b in zip(first, second):
+        labels.append(str(hash((a, b))))
+    return labels
+
+
+# %% cross_categories: quiet-cantor [wrong] -> pairs-merged
+# Cantor's pairing is used on raw integers, and it collides for negative ones.
+def cross_categories(first, second):
+    def numbers(s):
+        if pd.api.types.is_integer_dtype(s):
+            return s.tolist()
+        return pd.factorize(s)[0].tolist()
+
+    return [(a + b) * (a + b + 1) // 2 + b for a, b in zip(numbers(first), numbers(second))]
+
+
+# %% polynomial_features: quiet-glued-names [wrong] -> terms-missing
+# Glues names with no separator, so terms such as a*bc and ab*c overwrite each other.
+def polynomial_features(frame):
+    df, out = frame.astype(float), {}
+    for i, a in enumerate(df.columns):
+        for b in df.columns[i:]:
+            out[f"{a}{b}"] = df[a] * df[b]
+    return pd.DataFrame(out)

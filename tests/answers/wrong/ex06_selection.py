@@ -644,3 +644,65 @@ def select_features(features, target, k, by):
         table["score"] = mutual_info_classif(features, target, random_state=0)
     table["rank"] = table["score"].rank(method="min", ascending=False)
     return table[table["rank"] <= k].sort_values("rank")["name"].tolist()
+
+
+# %% select_features: own-skip-redundant [wrong] -> unexplained
+# Moves a column to the end when it correlates above 0.95 with one already chosen.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import SelectKBest, f_classif, mutual_info_classif
+
+    if by == "correlation":
+        scores = features.corrwith(target).abs().fillna(0)
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=0), features.columns)
+    links = features.corr().abs()
+    chosen, spare = [], []
+    for name in scores.sort_values(ascending=False).index:
+        twin = any(links.loc[name, other] > 0.95 for other in chosen)
+        (spare if twin else chosen).append(name)
+    return (chosen + spare)[:k]
+
+
+# %% noise_bar: quiet-middle-fixed [wrong] -> other-argument
+# The median is read at position 100, which is the middle only for about 200 trials.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    y = (target.to_numpy() - target.mean()) / target.std(ddof=0)
+    best = []
+    for trial in range(n_trials):
+        x = rng.normal(size=(n_features, len(y)))
+        best.append(max(abs(x @ y / len(y) / x.std(axis=1))))
+    best.sort()
+    return (best[99] + best[100]) / 2
+
+
+# %% noise_bar: own-tensor-axis [wrong] -> largest-of-all-trials
+# Takes the maximum over trials and the median over features instead of the reverse.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    y = target.to_numpy(float) - target.mean()
+    X = rng.standard_normal((n_trials, n_features, len(y)))
+    r = np.abs(X @ y) / (X.std(axis=2) * y.std() * len(y))
+    return np.median(r.max(axis=0))
+
+
+# %% suspicious_columns: quiet-merge-on-index [wrong] -> index-dependent
+# Merges the target in by label, so repeated labels pair every way and dilute r.
+def suspicious_columns(features, target, threshold=0.9):
+    numeric = features.select_dtypes("number")
+    df = numeric.merge(target.rename("_y"), left_index=True, right_index=True)
+    return [c for c in numeric if df[c].nunique() > 1 and abs(df[c].corr(df["_y"])) >= threshold]
+
+
+# %% noise_bar: own-max-along-wrong-side [wrong] -> largest-of-all-trials
+# Fills a trials-by-features sheet and takes each feature's maximum over trials instead of each
+# trial's over features.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    y = target.to_numpy() - target.mean()
+    rows = []
+    for _ in range(n_trials):
+        x = rng.random((len(y), n_features))
+        x = x - x.mean(axis=0)
+        rows.append(y @ x / np.sqrt((x**2).sum(axis=0) * (y**2).sum()))
+    return pd.DataFrame(rows).abs().max().median()

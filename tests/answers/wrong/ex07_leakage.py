@@ -631,3 +631,75 @@ def leave_one_out_encode(categories, target):
 def naive_encode(categories, target):
     shares = pd.crosstab(categories.to_numpy(), target.to_numpy(), normalize="index")
     return categories.map(shares[1])
+
+
+# %% naive_encode: quiet-strip-keys [wrong] -> unexplained
+# Strips spaces from the categories, merging ones that differ only in outer spaces.
+def naive_encode(categories, target):
+    keys = categories.astype(str).str.strip()
+    return target.groupby(keys).transform("mean")
+
+
+# %% leave_one_out_encode: own-self-join [wrong] -> left-out-by-value
+# Excludes partners with the same target instead of the same row.
+def leave_one_out_encode(categories, target):
+    df = pd.DataFrame({"c": categories.values, "y": target.values, "id": range(len(target))})
+    pairs = df.merge(df, on="c").query("y_x != y_y")
+    return pairs.groupby("id_x").y_y.mean().reindex(df.id).fillna(target.mean()).values
+
+
+# %% naive_encode: quiet-replace-in-turn [wrong] -> integer-categories
+# Categories are overwritten by their codes one after another, so a code of 0 or 1 is overwritten
+# again when that integer is a later category.
+def naive_encode(categories, target):
+    original = list(categories)
+    out = list(categories)
+    for c in dict.fromkeys(original):
+        labels = [y for other, y in zip(original, target) if other == c]
+        code = sum(labels) / len(labels)
+        for i in range(len(out)):
+            if out[i] == c:
+                out[i] = code
+    return out
+
+
+# %% holdout_typical_price: quiet-glued-key [wrong] -> fallback-wrong
+# The key is model and year glued together and a model's keys are found by prefix, so a model whose
+# name starts another's takes in that one's prices.
+def holdout_typical_price(train, new):
+    import statistics
+
+    table = {}
+    for m, y, p in zip(train["model"], train["year"], train["price"]):
+        if not pd.isna(p):
+            table.setdefault(f"{m}#{y}", []).append(p)
+    out = []
+    for m, y in zip(new["model"], new["year"]):
+        prices = table.get(f"{m}#{y}")
+        if prices is None:
+            prices = [p for key in table if key.startswith(m) for p in table[key]]
+        out.append(statistics.median(prices) if prices else train["price"].median())
+    return out
+
+
+# %% naive_encode: quiet-integers-as-slots [wrong] -> integer-categories
+# Uses integer categories as array positions, so negative ones wrap onto others.
+def naive_encode(categories, target):
+    code = categories.values if categories.dtype.kind == "i" else pd.factorize(categories)[0]
+    s, n = np.zeros((2, np.abs(code).max() + 1))
+    np.add.at(s, code, target.values)
+    np.add.at(n, code, 1)
+    return s[code] / n[code]
+
+
+# %% holdout_typical_price: quiet-semi-join-first [leak] -> held-out-rows-mix
+# Trims training to the models in new, so the overall median depends on the other new rows.
+def holdout_typical_price(train, new):
+    used = train[train.model.isin(new.model)]
+    if used.price.count() == 0:
+        used = train
+    fine = used.groupby(["model", "year"]).price.median().dropna().to_dict()
+    coarse = used.groupby("model").price.median().dropna().to_dict()
+    return [
+        fine.get((m, y), coarse.get(m, used.price.median())) for m, y in zip(new.model, new.year)
+    ]

@@ -3155,3 +3155,74 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
         codes = (groups.sum() + smoothing * prior) / (groups.size() + smoothing)
         result[held] = categories[held].map(codes).fillna(prior)
     return result
+
+
+# %% OutOfFoldEncoder: quiet-remainder-rows [wrong] -> remainder-left-out
+# Blocks have len(X) // n_splits rows, so leftover rows are in no fold and keep the code 0.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def fit(self, X, y):
+        labels = {}
+        for c, label in zip(X.iloc[:, 0], y):
+            labels.setdefault(c, []).append(label)
+        self.prior_ = sum(y) / len(y)
+        self.codes_ = {}
+        for c, a in labels.items():
+            self.codes_[c] = (sum(a) + self.smoothing * self.prior_) / (len(a) + self.smoothing)
+        return self
+
+    def transform(self, X):
+        return np.array([self.codes_.get(c, self.prior_) for c in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        n = len(X)
+        out = np.zeros(n)
+        size = n // self.n_splits
+        for fold in range(self.n_splits):
+            start, end = fold * size, (fold + 1) * size
+            rest = list(range(start)) + list(range(end, n))
+            self.fit(X.iloc[rest], y.iloc[rest])
+            out[start:end] = self.transform(X.iloc[start:end])
+        self.fit(X, y)
+        return out
+
+
+# %% OutOfFoldEncoder: quiet-id-modulo [wrong] -> index-dependent
+# Deals rows to folds by index label modulo n_splits, so gapped or repeated labels give uneven or
+# empty folds.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _learn(self, c, y):
+        prior, groups = y.mean(), y.groupby(c.values)
+        return (groups.sum() + self.smoothing * prior) / (groups.size() + self.smoothing), prior
+
+    def fit(self, X, y):
+        self.map_, self.prior_ = self._learn(X.iloc[:, 0], y)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.map_).fillna(self.prior_).to_numpy(float)
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, out = X.iloc[:, 0], np.zeros(len(X))
+        fold = X.index.to_numpy() % self.n_splits
+        for k in range(self.n_splits):
+            held = fold == k
+            table, prior = self._learn(c[~held], y[~held])
+            out[held] = c[held].map(table).fillna(prior)
+        return out
