@@ -7,6 +7,7 @@ import pytest
 
 import phoneboard
 from answer_bank import ROOT, answers, course, mark, mixed_answers, write_submission
+from featurekit.grading.marking import with_repair_here
 from featurekit.text import say
 
 
@@ -42,7 +43,8 @@ def test_a_worker_gives_each_answer_the_mark_that_it_gets_alone_in_process(run, 
     assert done.returncode == 0
     assert say("summary.score", "uk", score=result["score"], max_score=100) in done.stdout
     for name, answer in chosen.items():
-        alone, marked = mark(answer, guard), result["exercises"][name]
+        alone = with_repair_here(course, mark(answer, guard), answer.submission)
+        marked = result["exercises"][name]
         assert (marked["status"], marked["score"]) == (alone.status, alone.score)
         assert [x["id"] for x in marked["findings"]] == [x.id for x in alone.findings]
 

@@ -129,6 +129,10 @@ AT_WORK = {
     "def price_gapp(price, typical):\n    return 1": (0, "is called <code>price_gapp</code>"),
     f"{GAP}return 1\n{GAP}raise NotImplementedError": (0, "]:3 replaces your answer"),
     NOISY: (1, "passed"),
+    GAP + "return price.rename('<b>').round(-2) - typical": (
+        0,
+        "With just <code>price.rename(&#39;&lt;b&gt;&#39;)</code> in its place",
+    ),
     "price_gap = 5": (0, "is no longer a function"),
     GAP + "return input()": (0, "nobody is there to type"),
     GAP + "exit()": (0, "calls <code>exit</code>"),

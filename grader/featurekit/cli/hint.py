@@ -22,7 +22,9 @@ def _next_unsolved(course: Course, path: Path) -> str | None:
 
         work = find_work_at(path, course.layout)
         for file in course.layout:
-            result = mark_submission(course, "", work, launcher, Limits(), files=[file])
+            result = mark_submission(
+                course, "", work, launcher, Limits(), files=[file], repairs=False
+            )
             if result.next_unsolved:
                 return result.next_unsolved.name
     return None

@@ -1,5 +1,6 @@
 """The one marking loop. Front ends that mark an exercise at a time call `mark_work`."""
 
+import contextlib
 import platform
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -13,6 +14,7 @@ from featurekit.engine.cases import Case
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.judging import mark_exercise
 from featurekit.engine.results import ExerciseResult, Note, Result
+from featurekit.grading.repairs.search import needs_a_name, with_repair
 from featurekit.submissions.notebooks import cells_showing
 from featurekit.submissions.pins import installed, other_versions, pins_of
 from featurekit.submissions.submission import Submission
@@ -110,6 +112,7 @@ def mark_submission(
     seed: int = 0,
     files: Collection[str] | None = None,
     supervise: Supervisor = lambda exercise, mark: mark(),
+    repairs: bool = True,
 ) -> Result:
     chosen = [x for x in course.exercises.values() if files is None or x.file in files]
     with in_a_worker(course, work, launcher, limits) as student:
@@ -124,4 +127,23 @@ def mark_submission(
 
         marks = {each.name: supervise(each, partial(mark, each)) for each in chosen}
     notes = [*work.notes, *student.notes, *_notices(course, work)]
-    return Result(name, marks, seed, notes, versions(), student.protections, student.seconds)
+    result = Result(name, marks, seed, notes, versions(), student.protections, student.seconds)
+    return with_repairs(course, result, work, launcher) if repairs else result
+
+
+def with_repairs(course: Course, result: Result, work: Submission, launcher: Launcher) -> Result:
+    work = as_in_handout(work, course.given_files)
+    marks = {
+        name: with_repair(course.exercises[name], mark, work, launcher, result.seed)
+        for name, mark in result.exercises.items()
+    }
+    return replace(result, exercises=marks)
+
+
+def with_repair_here(course: Course, mark: ExerciseResult, work: Submission) -> ExerciseResult:
+    """For front ends that mark in their own process, where edited code must never run."""
+    if not needs_a_name(exercise := course.exercises[mark.name], mark):
+        return mark
+    with contextlib.suppress(OSError), Launcher(course) as launcher:
+        return with_repair(exercise, mark, as_in_handout(work, course.given_files), launcher)
+    return mark

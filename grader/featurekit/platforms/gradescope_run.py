@@ -15,7 +15,7 @@ import click
 from featurekit.courses import course_at, default_course
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import ExerciseResult, Finding, Note
-from featurekit.grading.marking import Supervisor, mark_submission
+from featurekit.grading.marking import Supervisor, mark_submission, with_repairs
 from featurekit.platforms.gradescope import results_json
 from featurekit.reports.saving import save
 from featurekit.settings import settings_for
@@ -94,8 +94,15 @@ def main(
     work, limits = find_work_at(Path(), course.layout), Limits(time_limit, memory_limit)
     count = len(course.exercises)
     with Launcher(course) as launcher:
-        supervise = in_time(count, seconds, seconds / 2 / count)
-        result = mark_submission(course, "", work, launcher, limits, seed, supervise=supervise)
+        deadline, supervise = (
+            time.monotonic() + seconds,
+            in_time(count, seconds, seconds / 2 / count),
+        )
+        result = mark_submission(
+            course, "", work, launcher, limits, seed, supervise=supervise, repairs=False
+        )
+        with contextlib.suppress(_OutOfTime), _alarm(deadline - time.monotonic()):
+            result = with_repairs(course, result, work, launcher)
     click.echo(protections_off(result.protections, "en"), err=True)
     save(results, results_json(result, course.language(lang)))
 

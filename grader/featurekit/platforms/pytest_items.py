@@ -16,7 +16,7 @@ import pytest
 from featurekit.courses import Course
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import ExerciseResult, GraderFault, Result
-from featurekit.grading.marking import mark_work
+from featurekit.grading.marking import mark_work, with_repair_here
 from featurekit.grading.solved_files import Reads, SolvedFiles
 from featurekit.reports.terminal import SAME_FOR_A_FILE, failure_text
 from featurekit.submissions.files import disk_file
@@ -80,6 +80,7 @@ class ExerciseFile(pytest.File):
         folder = self.folder
         with _reads().listening():
             result = mark_work(folder.course, exercise, folder.student, folder.submission)
+        result = with_repair_here(folder.course, result, folder.submission)
         self.marks[exercise.name] = result
         # An exercise may pass only because the one before it was not called.
         if folder.solved and tuple(self.marks) == folder.course.layout[self.file]:

@@ -20,7 +20,7 @@ import joblib
 
 from featurekit.courses import Course, language_for, whole_course_for
 from featurekit.engine.results import ExerciseResult, Note, Result, Status
-from featurekit.grading.marking import mark_work
+from featurekit.grading.marking import mark_work, with_repair_here
 from featurekit.platforms.cell_error import CellError
 from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
@@ -204,6 +204,10 @@ class Kernel:
             name = _one_of(self.course.exercises, exercise, "exercise", lang)
             course = self.course.assigned(Assignment(points=((name, points),) if points else ()))
             result = self._mark(course, name)
+            # Under nbgrader the search would count against the cell's timeout.
+            if self._shell and not self._step:
+                work = self._live.work_on(course.exercises[name].callee, notebook_file(course))
+                result = with_repair_here(course, result, work)
         # Kept in the order of their latest checks.
         self._checked.pop(name, None)
         self._checked[name], self._lang = (self._names.get(name), result.status), str(lang)

@@ -11,9 +11,10 @@ from typing import Any
 
 from featurekit.engine.calls import Callee, Lookup
 from featurekit.engine.results import Failure, Place
+from featurekit.grading.repairs.excerpt import excerpt
 from featurekit.platforms.nbgrader.stopped_cells import StoppedCells
 from featurekit.submissions.notebooks import as_python
-from featurekit.submissions.submission import Definition, is_stub, parse
+from featurekit.submissions.submission import Definition, Source, Submission, is_stub, parse
 from featurekit.workers.misnamed import attempts_in
 
 _METHODS = ("fit", "transform", "fit_transform", "predict")
@@ -92,6 +93,13 @@ class Namespace:
         latest = max((at for at, cell in ran if _definitions(cell, callee.name)), default=0)
         found = (_hidden_in(cell, f"In[{at}]", callee, at < latest) for at, cell in reversed(ran))
         return next(filter(None, found), None)
+
+    def work_on(self, callee: Callee, notebook: str) -> Submission:
+        """Of the cells that have run, the latest versions of those that an answer rests on."""
+        ran = tuple(map(as_python, self._shell.history_manager.input_hist_raw))
+        used = {part.cell for part in excerpt(Source(notebook, ran), callee.name)}
+        cells = tuple(ran[at] for at in sorted(used))
+        return Submission({callee.file: Source(notebook, cells, is_notebook=True)})
 
     def active(self) -> AbstractContextManager[None]:
         return nullcontext()

@@ -1,0 +1,116 @@
+"""Try the edits in a worker of their own, once the mark is settled."""
+
+import ast
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.resources import files
+from itertools import islice
+
+from featurekit.engine.calls import Callee, Lookup, Outcome, Student
+from featurekit.engine.cases import Case
+from featurekit.engine.exercise import Exercise
+from featurekit.engine.judging import mark_exercise, value_faults
+from featurekit.engine.results import ExerciseResult, Finding, GraderFault
+from featurekit.engine.shapes import Between
+from featurekit.engine.symptoms import UNNAMED
+from featurekit.engine.trial import Trial
+from featurekit.grading.repairs.edits import Edit, edits_of
+from featurekit.grading.repairs.excerpt import Part, bound_by, excerpt, place_of
+from featurekit.submissions.submission import Source, Submission
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Limits
+from featurekit.workers.remote import RemoteStudent
+
+EDITS_TRIED = 500
+CALL_SECONDS, SEARCH_SECONDS = 1.0, 3.0
+CODE_WIDTH = 70
+_STAND_IN = "stand_in"
+
+
+class _Excerpted:
+    """A student whose whole work is an excerpt, as it stands when each call is made."""
+
+    def __init__(self, worker: Student, exercise: Exercise, parts: Sequence[Part]) -> None:
+        self._worker, self._parts = worker, parts
+        self._callee = replace(exercise.callee, file=_STAND_IN, name="run")
+        self.seconds = 0.0
+
+    def find(self, callee: Callee) -> Lookup:
+        return self._worker.find(self._callee)
+
+    def call(self, callee: Callee, cases: Sequence[Case]) -> list[Outcome]:
+        lines = ["from __future__ import annotations", *(ast.unparse(x.node) for x in self._parts)]
+        given = [case.but(_code="\n".join(lines), _name=callee.name) for case in cases]
+        outcomes = self._worker.call(self._callee, given)
+        self.seconds += sum(
+            CALL_SECONDS if x.failure and x.failure.halts else x.seconds for x in outcomes
+        )
+        return outcomes
+
+
+def _mending_edit(
+    exercise: Exercise, student: _Excerpted, parts: Sequence[Part], finding: Finding, seed: int
+) -> tuple[int, Edit] | None:
+    trial = Trial(exercise, student, seed)
+    faults = [] if student.find(exercise.callee).failure else value_faults(trial)
+    # The excerpt may lack something that the answer rests on.
+    if not faults or faults[0].finding.evidence.grids != finding.evidence.grids:
+        return None
+    failed_first = sorted(trial.attempts, key=lambda x: (trial.attempts[x].right, x.rows))
+    imported = {name for part in parts if part.is_import for name in bound_by(part.node)}
+    student.seconds = 0
+    for at, edit in islice(edits_of([x.node for x in parts], imported), EDITS_TRIED):
+        if student.seconds > SEARCH_SECONDS:
+            break
+        with edit.applied():
+            if all(trial.attempt([case])[0].right for case in failed_first):
+                mark = mark_exercise(exercise, student, seed)
+                if mark.status != "timeout" and all(x.kind == "robustness" for x in mark.findings):
+                    return at, edit
+    return None
+
+
+def _shown(node: ast.AST) -> str:
+    """Its two ends, if it is long: a chain's last step is at the end."""
+    code = ast.unparse(node).partition("\n")[0].replace("`", "'")
+    half = CODE_WIDTH // 2
+    return code if len(code) <= CODE_WIDTH + 3 else f"{code[:half]}...{code[-half:]}"
+
+
+def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
+    blamed = edit.blamed or edit.slot.node
+    params = {"code": _shown(blamed)} | ({"word": _shown(edit.word)} if edit.word else {})
+    place = place_of(source, part, getattr(blamed, "lineno", 0) or edit.slot.node.lineno)
+    evidence = replace(finding.evidence, traceback=[place])
+    return replace(finding, id=edit.mistake, params=params, evidence=evidence)
+
+
+def needs_a_name(exercise: Exercise, mark: ExerciseResult) -> bool:
+    """Not where a range of results is right: many an edit lands in one by chance."""
+    if not mark.findings or mark.findings[0].id not in UNNAMED:
+        return False
+    return not isinstance(exercise.expected(exercise.tables.ordinary[0]), Between)
+
+
+def with_repair(
+    exercise: Exercise, mark: ExerciseResult, work: Submission, launcher: Launcher, seed: int = 0
+) -> ExerciseResult:
+    """The same mark, with its unnamed mistake named if one edit mends it."""
+    source = work.modules.get(exercise.file)
+    # Code too deep to unparse, or a worker that does not start, costs the name and never the mark.
+    with contextlib.suppress(RecursionError, GraderFault):
+        if source and needs_a_name(exercise, mark) and (parts := excerpt(source, exercise.name)):
+            # At the top level, where an import has more time.
+            imports = [ast.unparse(x.node) for x in parts if x.is_import]
+            code = "\n".join(
+                [files(__package__).joinpath("stand_in.py").read_text("utf-8"), *imports]
+            )
+            stand_in = Source(f"{_STAND_IN}.py", (code,), stored=source.stored)
+            work = replace(work, modules={**work.modules, _STAND_IN: stand_in})
+            with RemoteStudent(work, launcher, Limits(CALL_SECONDS)) as worker:
+                student, (first, *others) = _Excerpted(worker, exercise, parts), mark.findings
+                if found := _mending_edit(exercise, student, parts, first, seed):
+                    named = _named(first, found[1], source, parts[found[0]])
+                    return replace(mark, findings=[named, *others])
+    return mark

@@ -1,0 +1,153 @@
+"""A mistake that no course foresaw is named by the edit that mends it."""
+
+import textwrap
+
+import pytest
+
+from answer_bank import LANGUAGES, Answer, course, mark
+from featurekit.grading.marking import mark_submission
+from featurekit.grading.repairs.search import with_repair
+from featurekit.reports.terminal import failure_text
+from featurekit.submissions.submission import Source, Submission
+from featurekit.workers.launching import Launcher
+from featurekit.workers.limits import Limits
+
+HEADER = "import numpy as np\nimport pandas as pd\n"
+MEDIANS = """
+def model_median_price(board):
+    table = {}
+    for model, prices in board.groupby("model")["price"]:
+        a = prices.dropna().tolist()
+        SORT
+        table[model] = (a[len(a) // 2] + a[(len(a) - 1) // 2]) / 2 if a else np.nan
+    return board["model"].map(table)
+"""
+RANK_SUM = """
+def separability(feature, target):
+    x, y = feature.dropna(), target[feature.notna()].to_numpy()
+    n1, n0 = y.sum(), (1 - y).sum()
+    auc = (x.rank().to_numpy()[y == 1].sum() - n1 * (n1 + 1) / 2) / (n1 * n0)
+    return max(auc, 1 - auc)
+"""
+SUMS = """
+def naive_encode(categories, target):
+    codes = {}
+    for name in categories.unique():
+        total = 0
+        for other, label in zip(categories, target):
+            total += label * (other == name)
+        codes[name] = total / (categories == name).sum()
+    return categories.map(codes)
+"""
+GAP = "def price_gap(price, typical):\n    {}"
+CASES = [
+    (GAP.format("return price.round(-2) - typical"), "needless-change", "price.round(-2)"),
+    (
+        GAP.format("gap = price - typical\n    gap[gap < 0] /= 2\n    return gap"),
+        "needless-step",
+        "gap[gap < 0] /= 2",
+    ),
+    (
+        GAP.format("return [p if p > 8000 else p - t for p, t in zip(price, typical)]"),
+        "needless-case",
+        "p > 8000",
+    ),
+    (
+        GAP.format("return [p - t if p > t else t for p, t in zip(price, typical)]"),
+        "needless-condition",
+        "p > t",
+    ),
+    (GAP.format("return (price / typical - 1) * price"), "wrong-variable", "price"),
+    (RANK_SUM.replace("n1 + 1", "n1 - 1"), "wrong-operator", "n1 - 1"),
+    (RANK_SUM.replace("n1 + 1", "n1 + 2"), "wrong-constant", "n1 + 2"),
+    (RANK_SUM.replace("1].sum()", "1].mean()"), "wrong-function", "mean"),
+    (MEDIANS.replace("SORT", "sorted(a)"), "result-discarded", "sorted(a)"),
+    (
+        SUMS.replace("        total = 0\n", "").replace("{}", "{}\n    total = 0"),
+        "not-reset",
+        "total = 0",
+    ),
+    (
+        "def tidy(prices):\n    return prices.round(-2)\n"
+        + GAP.format("return tidy(price) - typical * 1"),
+        "needless-change",
+        "tidy(price)",
+    ),
+]
+
+
+@pytest.fixture(scope="module")
+def launcher():
+    with Launcher(course) as launcher:
+        yield launcher
+
+
+def repaired(code, guard, launcher):
+    name = next(x for x in course.exercises if f"def {x}(" in code)
+    exercise = course.exercises[name]
+    answer = Answer(exercise.file, name, "", HEADER + code)
+    before = mark(answer, guard)
+    return before, with_repair(exercise, before, answer.submission, launcher)
+
+
+@pytest.mark.parametrize(("code", "name", "blamed"), CASES, ids=[x[1] for x in CASES])
+def test_the_line_and_the_kind_of_mistake_are_found(code, name, blamed, guard, launcher):
+    before, after = repaired(code, guard, launcher)
+    finding = after.findings[0]
+    assert (finding.id, after.score) == (name, before.score) and finding.params["code"] == blamed
+    (place,) = finding.evidence.traceback
+    assert blamed in place.code == (HEADER + code).split("\n")[place.line - 1].strip()
+    for lang in LANGUAGES:
+        assert max(map(len, failure_text(after, lang).splitlines())) <= 80
+
+
+def test_two_mistakes_get_no_name(guard, launcher):
+    code = GAP.format("return price.round(-2) - typical.round(-3)")
+    before, after = repaired(code, guard, launcher)
+    assert after == before and after.findings[0].id == "unexplained"
+
+
+def test_code_that_rests_on_more_than_its_excerpt_gets_no_name(guard, launcher):
+    code = "STEP = [-1]\nSTEP[0] = -2\n" + GAP.format("return price.round(STEP[0]) - typical")
+    before, after = repaired(code, guard, launcher)
+    assert after == before and after.findings[0].id == "unexplained"
+
+
+def test_edited_code_changes_no_file_even_without_a_sandbox(guard, tmp_path, monkeypatch):
+    monkeypatch.setenv("FEATUREKIT_WORKERS", "spawn")
+    (kept := tmp_path / "kept.txt").write_text("notes")
+    code = f"""
+    import os
+    def price_gap(price, typical):
+        if len(price) < 0:
+            open({str(kept)!r}, "w").close()
+        if len(price) < 0:
+            os.remove({str(kept)!r})
+        return price.round(-2) - typical.round(-3)
+    """
+    with Launcher(course) as launcher:
+        repaired(textwrap.dedent(code), guard, launcher)
+    assert kept.read_text() == "notes"
+
+
+def test_an_edit_that_hangs_costs_neither_the_name_nor_another_mark(launcher):
+    code = HEADER + textwrap.dedent("""
+    def price_gap(price, typical):
+        gap = price.round(-2) - typical
+        while True:
+            if len(gap):
+                return gap
+    def price_ratio(price, typical):
+        return price / typical
+    """)
+    work = Submission({"ex02_ratios": Source("ex02_ratios.py", (code,))})
+    marks = mark_submission(course, "", work, launcher, Limits()).exercises
+    assert marks["price_gap"].findings[0].id == "needless-change"
+    assert marks["price_ratio"].status == "passed"
+
+
+def test_pytest_shows_the_line(run, tmp_path):
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "exercises/ex02_ratios.py").write_text(CASES[0][0])
+    screen = run("pytest", "exercises/ex02_ratios.py::price_gap", cwd=tmp_path).stdout
+    assert "With just `price` in its place" in screen and "exercises/ex02_ratios.py:2" in screen
