@@ -47,3 +47,12 @@ def test_run_all_from_a_fresh_kernel_shows_the_mark_that_grade_gives(tmp_path, n
     assert f"{course.points}/{course.points}" in shown_by(notebook.cells[-1])
     for way, result in graded(notebook, tmp_path, *options).items():
         assert result == (full, []), way
+
+
+def test_a_mistake_is_traced_to_its_line(tmp_path):
+    notebook = hand_out(tmp_path)
+    notebook.cells = notebook.cells[: notebook.cells.index(cell_of(notebook, "imports")) + 1]
+    code = "def price_gap(price, typical):\n    return np.round(price, -2) - typical\n"
+    cell = add(notebook, "imports", code + "featurekit.notebook.check('price_gap')")
+    run_all(notebook, tmp_path / "student", PYTHON)
+    assert "With just <code>price</code> in its place" in cell.outputs[-1].data["text/html"]

@@ -106,6 +106,8 @@ def test_a_student_goes_one_exercise_at_a_time(home):
         watch.sees("price_ratio  0/2  wrong", "2. The tool", "Score: 0/3")
         save(file, RATIO)
         watch.sees("Passed: price_ratio", "Now: price_gap", "Score: 2/3")
+        save(file, RATIO + GAP.replace("price -", "price.round(-2) -"))
+        watch.sees("With just `price` in its place", "Now: price_gap")
         save(file, RATIO + "def price_gap(:")
         watch.sees("SyntaxError", "Now: price_gap", "Score: 0/3")
         save(file, RATIO + GAP)

@@ -22,6 +22,7 @@ from featurekit.cli.watching.screen import Screen
 from featurekit.courses import Course
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import ExerciseResult, Result
+from featurekit.grading.repairs.search import needs_a_name
 from featurekit.settings import BadSettings
 from featurekit.submissions.finding import find_work_at
 from featurekit.submissions.submission import Submission
@@ -138,7 +139,9 @@ class Watch:
             with self._lock:
                 if self.progress.is_stale(file, saves):
                     raise _SavedAgain
-                self.progress.record(marked)
+                # Its name may yet be found, once the file is marked.
+                if not needs_a_name(exercise, marked):
+                    self.progress.record(marked)
             return marked
 
         with contextlib.suppress(_SavedAgain):

@@ -107,6 +107,8 @@ class Progress:
         own = [x for x in result.notes if x not in [*work.notes, *self._notices]]
         self._results[file], self.protections = replace(result, notes=own), result.protections
         marks = list(result.exercises.values())
+        for mark in (x for x in marks if x.name not in self.marks):
+            self.record(mark)
         if file in self._edited:
             self._edited.remove(file)
             self._follow(marks)
