@@ -58,6 +58,11 @@ CASES = [
         "p > t",
     ),
     (GAP.format("return (price / typical - 1) * price"), "wrong-variable", "price"),
+    (
+        GAP.format("x = {'p': price, 't': typical}\n    return (x['p'] / x['t'] - 1) * x['p']"),
+        "wrong-key",
+        "x['p']",
+    ),
     (RANK_SUM.replace("n1 + 1", "n1 - 1"), "wrong-operator", "n1 - 1"),
     (RANK_SUM.replace("n1 + 1", "n1 + 2"), "wrong-constant", "n1 + 2"),
     (RANK_SUM.replace("1].sum()", "1].mean()"), "wrong-function", "mean"),

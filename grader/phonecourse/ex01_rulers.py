@@ -201,6 +201,18 @@ def from_ranks(side: Literal["left", "right"]) -> Definition:
     return on_known_rows(metric)
 
 
+def without_tied_pairs(feature: Any, target: Any) -> float:
+    wins, losses = auc(feature, target, tie=0), auc(-feature, target, tie=0)
+    return max(wins, losses) / (wins + losses) if wins + losses else 0.5
+
+
+def without_the_origin(feature: Any, target: Any) -> float:
+    """A curve that starts at its first point loses the triangle of the ties at the top."""
+    top = feature == feature.max()
+    area = auc(feature, target) - top[target == 1].mean() * top[target == 0].mean() / 2
+    return float(max(area, 1 - area))
+
+
 separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
     points=3,
@@ -223,6 +235,8 @@ separability = Exercise(
             on_known_rows(lambda x, y: folded_auc(x.argsort().argsort(), y)),
             from_ranks("left"),
             from_ranks("right"),
+            on_known_rows(without_tied_pairs),
+            on_known_rows(without_the_origin),
         ),
         "folded-down": on_known_rows(lambda x, y: 1 - folded_auc(x, y)),
         "distance-from-coin": (
@@ -271,6 +285,14 @@ def regression_estimate(feature: Any, target: Any, random_state: int) -> float:
     return float(mutual_info_regression(feature[:, None], target, random_state=random_state)[0])
 
 
+def in_order_of(key: Callable[[Any, Any], Any]) -> Definition:
+    def metric(feature: Any, target: Any, random_state: int) -> float:
+        order = key(feature, target).argsort(kind="stable")
+        return information(feature[order], target[order], random_state)
+
+    return on_known_rows(metric)
+
+
 def with_neighbours(count: int) -> Definition:
     return on_known_rows(lambda x, y, state: information(x, y, state, n_neighbors=count))
 
@@ -296,6 +318,12 @@ mutual_information = Exercise(
             ),
         ),
         "regression-estimate": on_known_rows(regression_estimate),
+        "rows-moved": tuple(
+            map(
+                in_order_of,
+                (lambda _, y: y, lambda _, y: -y, lambda x, _: x, lambda x, _: -np.arange(len(x))),
+            )
+        ),
         "in-bits": on_known_rows(lambda x, y, state: information(x, y, state) / np.log(2)),
         "other-neighbours": tuple(map(with_neighbours, (5, 1, 2, 4, 10))),
         "missing-rows-kept": missing_rows_kept(information),

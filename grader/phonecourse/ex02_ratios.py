@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 from hypothesis import strategies as st
 
-from featurekit import Exercise, PerRow, Tables
+from featurekit import Exercise, PerRow, Satisfying, Tables
 from featurekit.shapes import EitherPerRow
 
 from .groups import (
@@ -134,6 +134,9 @@ phone_age = Exercise(
             lambda board, _: board["year"].max() - board["year"],
         ),
         "age-of-listing": per_row(lambda published, now: now - published.year, "published"),
+        "fractional-years": lambda board, now: Satisfying(
+            lambda got: (abs(got - now + board["year"]) < 0.5).all()
+        ),
         "year-short": lambda board, now: EitherPerRow(now - board["year"], now - board["year"] - 1),
     },
 )

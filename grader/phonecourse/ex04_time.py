@@ -317,6 +317,9 @@ is_night = Exercise(
         "night-hour-missed": lambda hours: Satisfying(
             lambda got: (got[~np.array(night(22, 4)(hours))] == 0).all() and {*got} <= {0, 1}
         ),
+        "day-hour-marked": lambda hours: Satisfying(
+            lambda got: (got[np.array(night(22, 4)(hours))] == 1).all() and {*got} <= {0, 1}
+        ),
     },
 )
 
@@ -346,7 +349,7 @@ def dial_tables() -> Tables:
             Case.of(values=[1, 5, 8], period=24),
             Case.of(values=[1, 21_601, 50_000], period=86_400),
             Case.of(values=[-3, 0.5, 12, 13.25], period=12),
-            Case.of(values=[0.25, 1, 2], period=2.5),
+            Case.of(values=[0.25, 1, 2, 3.5], period=2.5),
         ],
         drawn=dial_cases(),
         draws=5,

@@ -125,6 +125,17 @@ def merged(first: pd.Series, second: pd.Series) -> Satisfying:
     return Satisfying(lambda got: None not in got and len(set(zip(rows, got))) == len(set(rows)))
 
 
+def split_up(first: pd.Series, second: pd.Series) -> Satisfying:
+    """Labels that are right, or else give some pair more than one."""
+    rows = list(zip(first, second))
+    return Satisfying(
+        lambda got: (
+            None not in got
+            and (len(set(zip(rows, got))) > len(set(rows)) or len(set(got)) == len(set(rows)))
+        )
+    )
+
+
 cross_categories = Exercise(
     "cross_categories(first: pd.Series, second: pd.Series) -> pd.Series",
     points=2,
@@ -142,6 +153,7 @@ cross_categories = Exercise(
         "one-label": per_row(lambda *_: 0),
         "pairs-merged": merged,
         "label-per-row": lambda first, _: list(range(len(first))),
+        "pair-split": split_up,
     },
 )
 

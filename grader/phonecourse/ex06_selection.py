@@ -283,6 +283,9 @@ select_features = Exercise(
         "wrong-count": lambda features, target, k, by: Satisfying(
             lambda got: ranking()(features, target, len(got), by).accepts(got)
         ),
+        "later-picks-wrong": lambda features, target, _, by: Satisfying(
+            lambda got: ranking()(features, target, 1, by).accepts(got[:1])
+        ),
     },
 )
 

@@ -644,3 +644,31 @@ def mutual_information(feature, target, random_state=42):
     return mutual_info_classif(
         x, target[known], discrete_features=dummy, random_state=random_state
     )[0]
+
+
+# %% separability: own-threshold-sweep [wrong] -> ties-not-half
+# The hand-drawn ROC curve lacks the point (0, 0), so area is lost when both classes share the top
+# value.
+def separability(feature, target):
+    frauds, honest = feature[target == 1].dropna(), feature[target == 0].dropna()
+    point = lambda cut: ((honest.values >= cut).mean(), (frauds.values >= cut).mean())
+    curve = [point(cut) for cut in sorted(set(feature.dropna()), reverse=True)]
+    area = sum((x2 - x1) * (y1 + y2) / 2 for (x1, y1), (x2, y2) in zip(curve, curve[1:]))
+    return max(area, 1 - area)
+
+
+# %% mutual_information: own-groups-stacked [wrong] -> rows-moved
+# The honest rows and the frauds are stacked one after the other, which reorders rows and changes
+# how ties are broken.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif
+
+    controls = feature[target == 0].dropna().tolist()
+    cases = feature[target == 1].dropna().tolist()
+    values = controls + cases
+    labels = [0] * len(controls) + [1] * len(cases)
+    rows = []
+    for value in values:
+        rows.append([value])
+    result = mutual_info_classif(rows, labels, n_neighbors=3, random_state=random_state)
+    return result[0]

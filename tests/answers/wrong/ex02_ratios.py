@@ -588,3 +588,17 @@ def phone_age(board, current_year):
 def typical_price(board):
     grid = board.groupby(["year", "model"])["price"].median().unstack().ffill()
     return [grid.at[year, model] for year, model in zip(board["year"], board["model"])]
+
+
+# %% phone_age: own-days-over-365 [wrong] -> fractional-years
+# It divides the days between the two New Years by 365, so leap days leave a fraction.
+def phone_age(board, current_year):
+    import datetime
+
+    now = datetime.date(int(current_year), 1, 1)
+    ages = []
+    for year in board["year"]:
+        born = datetime.date(year, 1, 1)
+        days = (now - born).days
+        ages.append(days / 365)
+    return ages

@@ -816,7 +816,7 @@ def days_since(published, reference):
     return result
 
 
-# %% is_night: quiet-last-hour-from-data [wrong] -> unexplained
+# %% is_night: quiet-last-hour-from-data [wrong] -> day-hour-marked
 # Takes the last hour of the day from the data's maximum, which is wrong when hour 23 does not
 # occur.
 def is_night(hour):
@@ -830,3 +830,21 @@ def days_since(published, reference):
     df = pd.DataFrame({"end": published}).assign(start=reference)
     dates = (df.end.dt.normalize() - df.start.dt.normalize()).dt.days
     return dates - (df.end.dt.hour < df.start.dt.hour).astype(int)
+
+
+# %% is_night: own-regex [wrong] -> day-hour-marked
+# The pattern is not anchored at the end, so hours 10 to 21 match by their first digit.
+def is_night(hour):
+    import re
+
+    return hour.apply(lambda h: bool(re.match(r"(2[23]|[0-4])", str(int(h)))))
+
+
+# %% cyclic: quiet-wraps-by-int [wrong] -> other-argument
+# Values are wrapped by the rounded-up period, which is wrong for values outside a fractional
+# period.
+def cyclic(values, period):
+    import math
+
+    angle = 2 * np.pi * (values % math.ceil(period)) / period
+    return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})

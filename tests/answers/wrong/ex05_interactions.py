@@ -347,3 +347,17 @@ def polynomial_features(frame):
         for b in df.columns[i:]:
             out[f"{a}{b}"] = df[a] * df[b]
     return pd.DataFrame(out)
+
+
+# %% cross_categories: own-counter-not-lookup [wrong] -> pair-split
+# A pair seen before gets the newest number instead of its own.
+def cross_categories(first, second):
+    seen = []
+    number = 0
+    labels = []
+    for a, b in zip(first, second):
+        if [a, b] not in seen:
+            seen.append([a, b])
+            number = number + 1
+        labels.append(number)
+    return labels

@@ -646,7 +646,7 @@ def select_features(features, target, k, by):
     return table[table["rank"] <= k].sort_values("rank")["name"].tolist()
 
 
-# %% select_features: own-skip-redundant [wrong] -> unexplained
+# %% select_features: own-skip-redundant [wrong] -> later-picks-wrong
 # Moves a column to the end when it correlates above 0.95 with one already chosen.
 def select_features(features, target, k, by):
     from sklearn.feature_selection import SelectKBest, f_classif, mutual_info_classif
@@ -706,3 +706,27 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
         x = x - x.mean(axis=0)
         rows.append(y @ x / np.sqrt((x**2).sum(axis=0) * (y**2).sum()))
     return pd.DataFrame(rows).abs().max().median()
+
+
+# %% select_features: own-pop-the-winner [wrong] -> later-picks-wrong
+# The winner is removed from the scores but not from the names, so later positions point at the
+# wrong names.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import mutual_info_classif
+
+    names = list(features.columns)
+    scores = []
+    for name in names:
+        if by == "mutual_information":
+            score = mutual_info_classif(features[[name]], target, random_state=42)[0]
+        elif features[name].nunique() == 1:
+            score = 0
+        else:
+            score = abs(np.corrcoef(features[name], target)[0, 1])
+        scores.append(score)
+    chosen = []
+    for turn in range(k):
+        place = scores.index(max(scores))
+        chosen.append(names[place])
+        scores.pop(place)
+    return chosen

@@ -92,6 +92,10 @@ def _slots(owner: ast.AST) -> Iterator[Slot]:
                 yield from () if isinstance(node, ast.JoinedStr) else _slots(node)
 
 
+def _is_key(slot: Slot) -> bool:
+    return slot.field == "slice" and isinstance(getattr(slot.node, "value", None), str)
+
+
 def _changed(node: ast.AST, **fields: object) -> Any:
     vars(changed := copy.copy(node)).update(fields)
     return changed
@@ -103,6 +107,7 @@ class _Editor:
         nodes = [slot.node for slot in self.slots]
         stored = [x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)]
         self._locals = dict.fromkeys([*(x.arg for x in nodes if isinstance(x, ast.arg)), *stored])
+        self._keys = dict.fromkeys(slot.node.value for slot in self.slots if _is_key(slot))
 
     def _operands(self, node: ast.AST) -> Iterator[ast.AST]:
         """The values that a value is made from, in one step."""
@@ -196,6 +201,9 @@ class _Editor:
         if slot.is_value and getattr(slot.node, "id", "") in self._locals:
             for name in (x for x in self._locals if x != slot.node.id):
                 yield Edit("wrong-variable", slot, [ast.Name(name)])
+        if _is_key(slot):
+            for key in (x for x in self._keys if x != slot.node.value):
+                yield Edit("wrong-key", slot, [ast.Constant(key)], slot.owner, slot.node)
 
 
 def edits_of(
