@@ -1,11 +1,15 @@
 """A mistake that no course foresaw is named by the edit that mends it."""
 
+import ast
 import textwrap
+from itertools import islice
 
 import pytest
 
-from answer_bank import LANGUAGES, Answer, course, mark
+from answer_bank import LANGUAGES, Answer, answers, course, mark
 from featurekit.grading.marking import mark_submission
+from featurekit.grading.repairs.edits import edits_of
+from featurekit.grading.repairs.excerpt import excerpt
 from featurekit.grading.repairs.search import with_repair
 from featurekit.reports.terminal import failure_text
 from featurekit.submissions.submission import Source, Submission
@@ -104,6 +108,17 @@ def test_the_line_and_the_kind_of_mistake_are_found(code, name, blamed, guard, l
     assert blamed in place.code == (HEADER + code).split("\n")[place.line - 1].strip()
     for lang in LANGUAGES:
         assert max(map(len, failure_text(after, lang).splitlines())) <= 80
+
+
+def test_every_edit_can_be_written_out_and_is_undone():
+    for answer in answers("right")[::12]:
+        nodes = [x.node for x in excerpt(answer.submission.modules[answer.file], answer.exercise)]
+        before = [*map(ast.unparse, nodes)]
+        edits = list(islice(edits_of(nodes, ()), 0, 1500, 15))
+        for at, edit in edits:
+            with edit.applied():
+                assert ast.unparse(nodes[at]) != before[at]
+        assert edits and [*map(ast.unparse, nodes)] == before
 
 
 def test_two_mistakes_get_no_name(guard, launcher):

@@ -11,7 +11,7 @@ from featurekit.engine.calls import Callee, Lookup, Outcome, Student
 from featurekit.engine.cases import Case
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.judging import mark_exercise, value_faults
-from featurekit.engine.results import ExerciseResult, Finding, GraderFault
+from featurekit.engine.results import ExerciseResult, Finding
 from featurekit.engine.shapes import Between
 from featurekit.engine.symptoms import UNNAMED
 from featurekit.engine.trial import Trial
@@ -22,7 +22,7 @@ from featurekit.workers.launching import Launcher
 from featurekit.workers.limits import Limits
 from featurekit.workers.remote import RemoteStudent
 
-EDITS_TRIED = 500
+EDITS_TRIED, MOST_NODES = 500, 3000
 CALL_SECONDS, SEARCH_SECONDS = 1.0, 3.0
 CODE_WIDTH = 70
 _STAND_IN = "stand_in"
@@ -93,24 +93,37 @@ def needs_a_name(exercise: Exercise, mark: ExerciseResult) -> bool:
     return not isinstance(exercise.expected(exercise.tables.ordinary[0]), Between)
 
 
+def _with_stand_in(work: Submission, source: Source, parts: Sequence[Part]) -> Submission:
+    # At the top level, where an import has more time.
+    imports = [ast.unparse(part.node) for part in parts if part.is_import]
+    code = "\n".join([files(__package__).joinpath("stand_in.py").read_text("utf-8"), *imports])
+    stand_in = Source(f"{_STAND_IN}.py", (code,), stored=source.stored)
+    return replace(work, modules={**work.modules, _STAND_IN: stand_in})
+
+
+def _repaired(
+    exercise: Exercise, finding: Finding, work: Submission, launcher: Launcher, seed: int
+) -> Finding:
+    source = work.modules[exercise.file]
+    parts = excerpt(source, exercise.name)
+    if not 0 < sum(1 for part in parts for _ in ast.walk(part.node)) <= MOST_NODES:
+        return finding
+    with RemoteStudent(
+        _with_stand_in(work, source, parts), launcher, Limits(CALL_SECONDS)
+    ) as worker:
+        found = _mending_edit(exercise, _Excerpted(worker, exercise, parts), parts, finding, seed)
+    return _named(finding, found[1], source, parts[found[0]]) if found else finding
+
+
 def with_repair(
     exercise: Exercise, mark: ExerciseResult, work: Submission, launcher: Launcher, seed: int = 0
 ) -> ExerciseResult:
     """The same mark, with its unnamed mistake named if one edit mends it."""
-    source = work.modules.get(exercise.file)
-    # Code too deep to unparse, or a worker that does not start, costs the name and never the mark.
-    with contextlib.suppress(RecursionError, GraderFault):
-        if source and needs_a_name(exercise, mark) and (parts := excerpt(source, exercise.name)):
-            # At the top level, where an import has more time.
-            imports = [ast.unparse(x.node) for x in parts if x.is_import]
-            code = "\n".join(
-                [files(__package__).joinpath("stand_in.py").read_text("utf-8"), *imports]
+    if needs_a_name(exercise, mark):
+        # Whatever goes wrong here costs the name, and never the mark.
+        with contextlib.suppress(Exception):
+            first, *others = mark.findings
+            return replace(
+                mark, findings=[_repaired(exercise, first, work, launcher, seed), *others]
             )
-            stand_in = Source(f"{_STAND_IN}.py", (code,), stored=source.stored)
-            work = replace(work, modules={**work.modules, _STAND_IN: stand_in})
-            with RemoteStudent(work, launcher, Limits(CALL_SECONDS)) as worker:
-                student, (first, *others) = _Excerpted(worker, exercise, parts), mark.findings
-                if found := _mending_edit(exercise, student, parts, first, seed):
-                    named = _named(first, found[1], source, parts[found[0]])
-                    return replace(mark, findings=[named, *others])
     return mark

@@ -4,16 +4,17 @@ import os
 import sys
 from typing import Any
 
-_CHANGES = ("os.remove", "os.rename", "os.rmdir", "os.truncate", "os.chmod", "os.link", "shutil.")
-_REACHES_OUT = ("os.system", "os.exec", "os.spawn", "os.posix_spawn", "subprocess.", "socket.")
+_EFFECTS = (
+    *("os.remove", "os.rename", "os.rmdir", "os.truncate", "os.chmod", "os.link", "shutil."),
+    *("os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile", "os.kill"),
+    *("subprocess.", "socket.", "sqlite3.connect"),
+)
 
 
 def _refuse_effects(event: str, arguments: tuple[Any, ...]) -> None:
     """Nobody wrote the edited code, and an edited path may be any file's."""
-    writes = event == "open" and not isinstance(arguments[0], int)
-    if (writes and arguments[2] & (os.O_WRONLY | os.O_RDWR)) or event.startswith(
-        (*_CHANGES, *_REACHES_OUT, "sqlite3.connect", "os.kill", "os.startfile")
-    ):
+    opens_path = event == "open" and not isinstance(arguments[0], int)
+    if event.startswith(_EFFECTS) or (opens_path and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
         raise PermissionError(event)
 
 
