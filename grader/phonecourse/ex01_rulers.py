@@ -181,6 +181,8 @@ correlation = Exercise(
             covariance_over(lambda x, _: x),
             covariance_over(lambda x, y: x + y),
             covariance_over(lambda x, y: x / y),
+            covariance_over(lambda x, y: x**3 / y),
+            covariance_over(lambda x, y: y**3 / x),
             covariance_over(lambda x, y: (x * y) ** 0.5),
         ),
     },

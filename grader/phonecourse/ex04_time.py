@@ -206,6 +206,7 @@ def elapsed_tables() -> Tables:
     around_a_day = [
         (evening + 1830, x) for x in (0, 1, day - 1, day, day + 1, 900 * day - 1, 40_000 * day)
     ]
+    around_a_day.append((evening, day - 1))
     spans = sized(st.tuples(seconds, st.integers(0, 800 * day)), 1, 10)
     units = st.sampled_from(UNITS)
     paired = elapsed([(evening + n * day, (9 + 40 * n) * day // 4) for n in range(4)], "us", "us")
@@ -220,6 +221,12 @@ def elapsed_tables() -> Tables:
         draws=6,
         reindexed=[paired, from_new_year],
         figures=figures(registered, fraud(), r=-0.116),
+    )
+
+
+def in_steps_of(step: timedelta) -> Definition:
+    return per_moment(
+        lambda moment, start: ((moment - EPOCH) // step - (start - EPOCH) // step) * step // DAY
     )
 
 
@@ -265,9 +272,7 @@ days_since = Exercise(
             for unit in ("h", "m", *UNITS)
         ),
         "from-earliest-row": lambda dates, _: (dates - dates.min()).dt.days,
-        "minutes-ignored": per_moment(
-            lambda moment, start: (moment.date() - start.date()).days - (moment.hour < start.hour)
-        ),
+        "minutes-ignored": tuple(map(in_steps_of, (3600 * SECOND, 60 * SECOND))),
         "fixed-calendar": tuple(
             with_days_numbered(number)
             for number in [

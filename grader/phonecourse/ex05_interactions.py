@@ -111,7 +111,7 @@ def cross_tables() -> Tables:
             crossed([row for x in glue for row in [(f"a{x}b", "c"), ("a", f"b{x}c")]]),
             crossed([("a", "b"), ("b", "a"), ("A", "b"), ("a ", "b"), ("a", "B"), ("a", "b")]),
             crossed([(1, 11), (11, 1), (2, 6), (3, 4), (1, 11), (1, 1), (1, 10), (-1, 1), (1, -1)]),
-            crossed([*product(range(-2, 3), range(-2, 3))]),
+            crossed([*product(range(-2, 3), range(-2, 3)), *product((3, 4), range(260))]),
             crossed([(1, 0), *((0, 10**power) for power in range(1, 7)), (0, 0)]),
         ],
         drawn=st.one_of(rows).map(crossed),

@@ -177,6 +177,12 @@ def first_by(order: Callable[[pd.DataFrame], list[str]]) -> Definition:
     return lambda features, _, k, __: Satisfying(lambda got: got == order(features)[:k])
 
 
+def by_rank_as_position(features: pd.DataFrame, target: pd.Series, k: int, by: str) -> Acceptance:
+    best_first = ranking()(features, target, features.shape[1], by).reference
+    names = [features.columns[best_first.index(name)] for name in features]
+    return Satisfying(lambda got: got == names[:k])
+
+
 def with_foreign_name(features: pd.DataFrame, *rest: Any) -> Acceptance:
     return Satisfying(
         lambda got: not set(got) <= set(features) or ranking()(features, *rest).accepts(got)
@@ -279,6 +285,7 @@ select_features = Exercise(
             features, target, k, "mutual_information" if by == "correlation" else "correlation"
         ),
         "rank-correlation": ranking(rank_strength),
+        "ranks-as-positions": by_rank_as_position,
         "not-a-feature": with_foreign_name,
         "wrong-count": lambda features, target, k, by: Satisfying(
             lambda got: ranking()(features, target, len(got), by).accepts(got)

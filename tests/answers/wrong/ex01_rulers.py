@@ -672,3 +672,14 @@ def mutual_information(feature, target, random_state=42):
         rows.append([value])
     result = mutual_info_classif(rows, labels, n_neighbors=3, random_state=random_state)
     return result[0]
+
+
+# %% correlation: own-trendline-slope [wrong] -> wrong-denominator
+# The slope of the trend line is rescaled by std(y) / std(x) instead of std(x) / std(y).
+def correlation(feature, target):
+    ok = feature.notna()
+    x, y = feature[ok].values, target[ok].values
+    if len(set(x)) < 2:
+        return 0.0
+    slope, intercept = np.polyfit(x - x.mean(), y, 1)
+    return slope * y.std() / x.std()

@@ -848,3 +848,13 @@ def cyclic(values, period):
 
     angle = 2 * np.pi * (values % math.ceil(period)) / period
     return pd.DataFrame({"sin": np.sin(angle), "cos": np.cos(angle)})
+
+
+# %% days_since: quiet-borrow-by-minute [wrong] -> minutes-ignored
+# The borrowed day compares clock times only to the minute, so a gap a few seconds short of a day
+# counts in full.
+def days_since(published, reference):
+    end, start = published.dt, pd.Series(reference, index=published.index).dt
+    days = (end.normalize() - start.normalize()).dt.days
+    borrow = end.strftime("%H%M") < start.strftime("%H%M")
+    return days - borrow.astype(int)

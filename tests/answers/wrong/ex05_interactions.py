@@ -361,3 +361,10 @@ def cross_categories(first, second):
             number = number + 1
         labels.append(number)
     return labels
+
+
+# %% cross_categories: quiet-hundred-slots [wrong] -> pairs-merged
+# The code leaves 100 slots for the second category, so pairs collide once it has more than 100
+# values.
+def cross_categories(first, second):
+    return pd.factorize(first)[0] * 100 + pd.factorize(second)[0]

@@ -730,3 +730,17 @@ def select_features(features, target, k, by):
         chosen.append(names[place])
         scores.pop(place)
     return chosen
+
+
+# %% select_features: own-ranks-as-positions [wrong] -> ranks-as-positions
+# The rank of each column is used as a position in the column list, which applies the inverse
+# permutation.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import mutual_info_classif
+
+    if by == "correlation":
+        scores = np.nan_to_num([abs(np.corrcoef(features[c], target)[0, 1]) for c in features])
+    else:
+        scores = [mutual_info_classif(features[[c]], target, random_state=42)[0] for c in features]
+    ranks = pd.Series(scores).rank(ascending=False, method="first").astype(int) - 1
+    return [features.columns[i] for i in ranks][:k]

@@ -21,6 +21,7 @@ _CONFUSED = [
     ("minimum", "maximum"),
     ("count", "size", "nunique"),
     ("floor", "ceil", "round"),
+    ("log", "log10", "log2"),
     ("std", "var"),
     ("any", "all"),
 ]
