@@ -112,7 +112,7 @@ def edges() -> list[Case]:
         Case.of(feature=[1, 8, 3, 2, 9, 4, 600, 15, 5, 0], target=LABELS),
         Case.of(feature=[1 - label for label in LABELS], target=LABELS),
         Case.of(feature=[1, 1, 1, 0, 1, 0, 0, 1, 0, 0], target=LABELS),
-        Case.of(feature=[x / 2**20 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),
+        Case.of(feature=[(x - 7) / 2**20 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),
     ]
 
 

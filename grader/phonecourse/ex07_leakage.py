@@ -344,7 +344,7 @@ def typical_tables() -> Tables:
         simple=[split(train[:2], seen[:2]), split(train[1:4], seen[1:3])],
         edges=[
             split(train, unseen),
-            split(train, unseen[1:2]),
+            split(train, unseen[-1:]),
             split(train, unseen[:1] * 3),
             split([*train, (PRO, 2021, 30000)], unseen[:2]),
         ],
