@@ -29,7 +29,8 @@ def grade(work: Path, out: Path, cores: int, **variables: str) -> Cost:
     command = ["-m", "featurekit", "grade", work, "--out", out]
     cost = measure(*command, memory_every=None if out.exists() else 2, **variables)
     os.sched_setaffinity(0, allowed)
-    assert cost.exit_code == 0
+    # An earlier release may fail on a student, which only makes it look quicker.
+    assert cost.exit_code in ((0, 3) if variables else (0,))
     return cost
 
 

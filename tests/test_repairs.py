@@ -121,6 +121,12 @@ def test_every_edit_can_be_written_out_and_is_undone():
         assert edits and [*map(ast.unparse, nodes)] == before
 
 
+def test_a_symptom_gives_way_to_its_cause_with_one_table(guard, launcher):
+    before, after = repaired(GAP.format("return price - typical.max()"), guard, launcher)
+    assert (before.findings[0].id, after.findings[0].id) == ("rows-interfere", "needless-change")
+    assert after.findings[0].evidence.grids == before.findings[0].evidence.grids[:1]
+
+
 def test_two_mistakes_get_no_name(guard, launcher):
     code = GAP.format("return price.round(-2) - typical.round(-3)")
     before, after = repaired(code, guard, launcher)

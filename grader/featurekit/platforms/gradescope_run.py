@@ -94,10 +94,8 @@ def main(
     work, limits = find_work_at(Path(), course.layout), Limits(time_limit, memory_limit)
     count = len(course.exercises)
     with Launcher(course) as launcher:
-        deadline, supervise = (
-            time.monotonic() + seconds,
-            in_time(count, seconds, seconds / 2 / count),
-        )
+        deadline = time.monotonic() + seconds
+        supervise = in_time(count, seconds, seconds / 2 / count)
         result = mark_submission(
             course, "", work, launcher, limits, seed, supervise=supervise, repairs=False
         )

@@ -13,7 +13,7 @@ from featurekit.engine.exercise import Exercise
 from featurekit.engine.judging import mark_exercise, value_faults
 from featurekit.engine.results import ExerciseResult, Finding
 from featurekit.engine.shapes import Between
-from featurekit.engine.symptoms import UNNAMED
+from featurekit.engine.symptoms import SYMPTOMS, UNNAMED
 from featurekit.engine.trial import Trial
 from featurekit.grading.repairs.edits import Edit, edits_of
 from featurekit.grading.repairs.excerpt import Part, bound_by, excerpt, place_of
@@ -82,7 +82,11 @@ def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
     blamed = edit.blamed or edit.slot.node
     params = {"code": _shown(blamed)} | ({"word": _shown(edit.word)} if edit.word else {})
     place = place_of(source, part, getattr(blamed, "lineno", 0) or edit.slot.node.lineno)
-    evidence = replace(finding.evidence, traceback=[place])
+    # A symptom's further tables prove nothing about the edit.
+    grids = finding.evidence.grids
+    has_result = [any(x.role == "yours" for x in grid.columns) for grid in grids]
+    shown = grids[: [*has_result, True].index(True) + 1] if finding.id in SYMPTOMS else grids
+    evidence = replace(finding.evidence, grids=shown, traceback=[place])
     return replace(finding, id=edit.mistake, params=params, evidence=evidence)
 
 
