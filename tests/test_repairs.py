@@ -156,6 +156,13 @@ def test_edited_code_changes_no_file_even_without_a_sandbox(guard, tmp_path, mon
     assert kept.read_text() == "notes"
 
 
+def test_a_spawned_worker_has_room_to_import_scikit_learn(guard, monkeypatch):
+    monkeypatch.setenv("FEATUREKIT_WORKERS", "spawn")
+    answer = next(x for x in answers("wrong") if str(x) == "separability-quiet-float32")
+    with Launcher(course) as launcher:
+        assert repaired(answer.code, guard, launcher)[1].findings[0].id == "needless-change"
+
+
 def test_an_edit_that_hangs_costs_neither_the_name_nor_another_mark(launcher):
     code = HEADER + textwrap.dedent("""
     def price_gap(price, typical):

@@ -143,8 +143,8 @@ class Launcher:
     def __init__(self, course: Course, hidden: Sequence[Path] = ()) -> None:
         self._environment, self._unanswered = _environment(course.packages), 0
         self._root = Path(tempfile.mkdtemp(prefix="featurekit-"))
-        self._forks = sys.platform == "linux" and os.environ.get("FEATUREKIT_WORKERS") != "spawn"
-        if not self._forks:
+        self.forks = sys.platform == "linux" and os.environ.get("FEATUREKIT_WORKERS") != "spawn"
+        if not self.forks:
             self._helper = _python(
                 "keeper",
                 self._root.parent,
@@ -190,7 +190,7 @@ class Launcher:
 
     def launch(self, libraries: Sequence[str]) -> Worker:
         scratch = Path(tempfile.mkdtemp(dir=self._root))
-        if not self._forks:
+        if not self.forks:
             return self._spawn(scratch, libraries)
         ours, theirs = socket.socketpair()
         with ours, theirs:
@@ -210,7 +210,7 @@ class Launcher:
             raise GraderFault("the process that starts workers has stopped") from error
 
     def close(self) -> None:
-        if self._forks:
+        if self.forks:
             self._control.close()
             self._helper.kill()
         self._helper.communicate()

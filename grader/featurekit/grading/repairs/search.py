@@ -24,6 +24,8 @@ from featurekit.workers.remote import RemoteStudent
 
 EDITS_TRIED, MOST_NODES = 500, 3000
 CALL_SECONDS, SEARCH_SECONDS = 1.0, 3.0
+FORKED_MEMORY_MB = 32
+"""An edit can make a loop fill the memory. A spawned worker needs more, for its imports."""
 CODE_WIDTH = 70
 _STAND_IN = "stand_in"
 
@@ -99,7 +101,8 @@ def needs_a_name(exercise: Exercise, mark: ExerciseResult) -> bool:
 
 def _with_stand_in(work: Submission, source: Source, parts: Sequence[Part]) -> Submission:
     # At the top level, where an import has more time.
-    imports = [ast.unparse(part.node) for part in parts if part.is_import]
+    nodes = (x for part in parts for x in ast.walk(part.node))
+    imports = [ast.unparse(x) for x in nodes if isinstance(x, ast.Import | ast.ImportFrom)]
     code = "\n".join([files(__package__).joinpath("stand_in.py").read_text("utf-8"), *imports])
     stand_in = Source(f"{_STAND_IN}.py", (code,), stored=source.stored)
     return replace(work, modules={**work.modules, _STAND_IN: stand_in})
@@ -112,9 +115,8 @@ def _repaired(
     parts = excerpt(source, exercise.name)
     if not 0 < sum(1 for part in parts for _ in ast.walk(part.node)) <= MOST_NODES:
         return finding
-    with RemoteStudent(
-        _with_stand_in(work, source, parts), launcher, Limits(CALL_SECONDS)
-    ) as worker:
+    limits = Limits(CALL_SECONDS, FORKED_MEMORY_MB if launcher.forks else Limits.memory_mb)
+    with RemoteStudent(_with_stand_in(work, source, parts), launcher, limits) as worker:
         found = _mending_edit(exercise, _Excerpted(worker, exercise, parts), parts, finding, seed)
     return _named(finding, found[1], source, parts[found[0]]) if found else finding
 
