@@ -191,7 +191,7 @@ class Proof:
                     )
             for seed in range(self.seeds):
                 result = self._marked(work, launcher, seed)
-                yield from () if result.next_unsolved else self._recap(result)
+                yield from () if seed or result.next_unsolved else self._recap(result)
                 for name, mark in result.exercises.items():
                     if mark.score < mark.max_score and name not in failed:
                         failed.add(name)

@@ -52,12 +52,14 @@ class EitherPerRow(Acceptance):
         self.reference = self.alternatives[0]
 
     def nearest(self, got: Floats) -> Floats:
-        chosen = close(got, self.alternatives).argmax(axis=0)
+        # Among large numbers, an exact match must win over one within the tolerance.
+        matches = [close(got, self.alternatives, exact) for exact in (False, True)]
+        chosen = np.sum(matches, axis=0).argmax(axis=0)
         nearest: Floats = self.alternatives[chosen, np.arange(len(got))]
         return nearest
 
-    def accepts(self, got: Floats) -> bool:
-        return bool(close(got, self.alternatives).any(axis=0).all())
+    def accepts(self, got: Floats, exact: bool = False) -> bool:
+        return bool(close(got, self.alternatives, exact).any(axis=0).all())
 
 
 @dataclass
@@ -175,7 +177,7 @@ class Numeric(Shape):
 
     def agrees(self, got: Floats, expected: Any) -> bool:
         if isinstance(expected, EitherPerRow):
-            return bool(close(got, expected.alternatives, self.exact).any(axis=0).all())
+            return expected.accepts(got, self.exact)
         if isinstance(expected, Acceptance):
             return expected.accepts(got)
         return bool(got.shape == expected.shape and close(got, expected, self.exact).all())

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from featurekit.engine.results import Failure, Note
+from featurekit.engine.results import Failure, Note, Place
 from featurekit.submissions.names import PACKAGE
 
 Layout = Mapping[str, tuple[str, ...]]
@@ -65,6 +65,18 @@ class Source:
             seen[title] += 1
             titles.append(f"{title} #{seen[title]}" if seen[title] > 1 else title)
         return titles
+
+    def place(self, cell: int, line: int) -> Place:
+        """The cell's position counts from 0, and the line from 1."""
+        lines = self._lines[cell]
+        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
+        if not self.is_notebook:
+            return Place(self.path, line, code=code)
+        return Place(self.path, line, cell + 1, code, self.cell_titles[cell])
+
+    @cached_property
+    def _lines(self) -> list[list[str]]:
+        return [code.split("\n") for code in self.cells]
 
     @property
     def imported_names(self) -> list[str]:

@@ -63,7 +63,7 @@ class Loader:
         self._submission, self._guard, self._folder = submission, guard, folder
         self._skip, self._announce = set(skip), announce
         self._notes: dict[str, Note] = {}
-        self._cells: dict[str, tuple[Source, int | None, list[str]]] = {}
+        self._cells: dict[str, tuple[Source, int]] = {}
         self._whole: _Run | None = None
         self._partial: _Run | None = None
         self._run: _Run
@@ -80,9 +80,8 @@ class Loader:
     def locate(self, filename: str, line: int) -> Place | None:
         if filename not in self._cells:
             return None
-        source, cell, lines = self._cells[filename]
-        code = lines[line - 1].strip()[:200] if 0 < line <= len(lines) else ""
-        return Place(source.path, line, cell, code, source.cell_titles[cell - 1] if cell else "")
+        source, cell = self._cells[filename]
+        return source.place(cell, line)
 
     def _switch_to(self, program: Program | None) -> None:
         if self._entered is not program:
@@ -175,9 +174,8 @@ class Loader:
                 setattr(loaded.module, function, value)
 
     def _run_cell(self, loaded: _Loaded, source: Source, code: str, guarded: bool) -> None:
-        cell = loaded.cells_run if source.is_notebook else None
-        filename = source.path if cell is None else f"{source.path}[{cell}]"
-        self._cells[filename] = source, cell, code.split("\n")
+        filename = f"{source.path}[{loaded.cells_run}]" if source.is_notebook else source.path
+        self._cells[filename] = source, loaded.cells_run - 1
         linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
         try:
             statements = statements_of(code, filename, as_main=source.is_notebook)

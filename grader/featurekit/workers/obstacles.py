@@ -43,7 +43,7 @@ def _read_by(code: CodeType) -> Iterator[str]:
             yield from _read_by(constant)
 
 
-def _bound_by(statement: ast.AST) -> Iterator[str]:
+def bound_by(statement: ast.AST) -> Iterator[str]:
     waiting = [statement]
     while waiting:
         node = waiting.pop()
@@ -61,7 +61,7 @@ def names_left_out(failed: ast.stmt, namespace: Mapping[str, object]) -> list[st
     # `SETTINGS.update(...)` binds no name, but was to fill one.
     named = (node.id for node in ast.walk(failed) if isinstance(node, ast.Name))
     filled = [name for name in named if isinstance(namespace.get(name), dict | list | set)]
-    return [*_bound_by(failed), *filled]
+    return [*bound_by(failed), *filled]
 
 
 def names_bound_in(unreadable: str) -> list[str]:
@@ -92,7 +92,7 @@ class Dependencies:
             return []
         reads: dict[str, set[str]] = defaultdict(set)
         for statement, code in self._statements:
-            for bound in set(_bound_by(statement)):
+            for bound in set(bound_by(statement)):
                 reads[bound].update(_read_by(code))
         # What a failed `import *` would have brought is anyone's guess.
         reached, waiting = {name, "*"}, [name]

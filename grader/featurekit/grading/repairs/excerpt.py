@@ -4,8 +4,8 @@ import ast
 import contextlib
 from dataclasses import dataclass
 
-from featurekit.engine.results import Place
 from featurekit.submissions.submission import Definition, Source, parse
+from featurekit.workers.obstacles import bound_by
 
 _Binding = Definition | ast.Import | ast.ImportFrom | ast.Assign | ast.AnnAssign
 
@@ -24,12 +24,6 @@ class Part:
 
 def _names(node: ast.AST, context: type[ast.expr_context]) -> set[str]:
     return {x.id for x in ast.walk(node) if isinstance(x, ast.Name) and isinstance(x.ctx, context)}
-
-
-def bound_by(node: ast.stmt) -> set[str]:
-    if isinstance(node, ast.Import | ast.ImportFrom):
-        return {x.asname or x.name.partition(".")[0] for x in node.names}
-    return {node.name} if isinstance(node, Definition) else _names(node, ast.Store)
 
 
 def _read_by(node: ast.stmt) -> set[str]:
@@ -51,10 +45,3 @@ def excerpt(source: Source, name: str) -> list[Part]:
             needed.add(part)
             waiting += _read_by(part.node)
     return [part for part in parts if part in needed] if name in last else []
-
-
-def place_of(source: Source, part: Part, line: int) -> Place:
-    code = source.cells[part.cell].split("\n")[line - 1].strip()[:200]
-    if not source.is_notebook:
-        return Place(source.path, line, code=code)
-    return Place(source.path, line, part.cell + 1, code, source.cell_titles[part.cell])

@@ -16,10 +16,11 @@ from featurekit.engine.shapes import Between
 from featurekit.engine.symptoms import SYMPTOMS, UNNAMED
 from featurekit.engine.trial import Trial
 from featurekit.grading.repairs.edits import Edit, edits_of
-from featurekit.grading.repairs.excerpt import Part, bound_by, excerpt, place_of
+from featurekit.grading.repairs.excerpt import Part, excerpt
 from featurekit.submissions.submission import Source, Submission
 from featurekit.workers.launching import Launcher
 from featurekit.workers.limits import Limits
+from featurekit.workers.obstacles import bound_by
 from featurekit.workers.remote import RemoteStudent
 
 EDITS_TRIED, MOST_NODES = 500, 3000
@@ -83,7 +84,7 @@ def _shown(node: ast.AST) -> str:
 def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
     blamed = edit.blamed or edit.slot.node
     params = {"code": _shown(blamed)} | ({"word": _shown(edit.word)} if edit.word else {})
-    place = place_of(source, part, getattr(blamed, "lineno", 0) or edit.slot.node.lineno)
+    place = source.place(part.cell, getattr(blamed, "lineno", 0) or edit.slot.node.lineno)
     # A symptom's further tables prove nothing about the edit.
     grids = finding.evidence.grids
     has_result = [any(x.role == "yours" for x in grid.columns) for grid in grids]

@@ -21,6 +21,7 @@ import joblib
 from featurekit.courses import Course, language_for, whole_course_for
 from featurekit.engine.results import ExerciseResult, Note, Result, Status
 from featurekit.grading.marking import mark_work, with_repair_here
+from featurekit.grading.repairs.search import needs_a_name
 from featurekit.platforms.cell_error import CellError
 from featurekit.platforms.nbgrader import notebook_file
 from featurekit.platforms.nbgrader.hush import hushed
@@ -205,7 +206,7 @@ class Kernel:
             course = self.course.assigned(Assignment(points=((name, points),) if points else ()))
             result = self._mark(course, name)
             # Under nbgrader the search would count against the cell's timeout.
-            if self._shell and not self._step:
+            if self._shell and not self._step and needs_a_name(course.exercises[name], result):
                 work = self._live.work_on(course.exercises[name].callee, notebook_file(course))
                 result = with_repair_here(course, result, work)
         # Kept in the order of their latest checks.
