@@ -119,7 +119,7 @@ def test_every_known_mistake_has_a_wording(lang):
     unworded = [
         (name, mistake)
         for name, exercise in EXERCISES.items()
-        for mistake in [*exercise.mistakes, *(exercise.minor_leak or ())[:1]]
+        for mistake in [*exercise.mistakes, *exercise.symptoms, *(exercise.minor_leak or ())[:1]]
         if not (texts.get(f"mistake.{name}.{mistake}") or texts.get(f"finding.{mistake}"))
     ]
     assert unworded == []

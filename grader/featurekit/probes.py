@@ -3,6 +3,7 @@
 from featurekit.auditor import encoders
 from featurekit.engine.cases import Function
 from featurekit.engine.evidence import call_text, given, grid, listed
+from featurekit.engine.exercise import Symptom
 from featurekit.engine.marks import Cost, Fault, leak
 from featurekit.engine.results import Evidence, Finding, Measurement
 from featurekit.engine.trial import Attempt, Trial
@@ -15,6 +16,7 @@ __all__ = [
     "Finding",
     "Function",
     "Measurement",
+    "Symptom",
     "Trial",
     "call_text",
     "encoders",

@@ -53,6 +53,9 @@ class Recipe:
         ]
 
 
+PARTS: tuple[Formula, Formula] = (lambda total, *_: total, lambda _, size, *__: size)
+
+
 def fixed_smoothing(amount: float) -> Formula:
     return lambda total, size, _, prior: smoothed(total, size, amount, prior)
 

@@ -13,6 +13,7 @@ from featurekit import Case, Exercise, Figure, Number, Satisfying, Tables
 from .groups import NAN, Definition
 from .listings import lecture_feature, sized
 from .metrics import auc, folded_auc, information, midranks, pearson
+from .symptoms import only_tables, right_after
 
 LABELS = [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]
 EPOCH_SECONDS = 1_700_000_000
@@ -145,6 +146,27 @@ def covariance_over(divisor: Callable[[float, float], float]) -> Definition:
     return on_known_rows(metric)
 
 
+def standardised(case: Case) -> Case | None:
+    feature = case["feature"]
+    return case.but(feature=(feature - feature.mean()) / feature.std()) if feature.std() else None
+
+
+def balanced(case: Case) -> Case | None:
+    zeros, ones = (np.flatnonzero(case["target"] == label).tolist() for label in (0, 1))
+    if len(zeros) == len(ones):
+        return None
+    return case.keep_rows(
+        ("feature", "target"), sorted(x for pair in zip(zeros, ones) for x in pair)
+    )
+
+
+def has_ties(case: Case) -> bool:
+    return not case["feature"].is_unique
+
+
+SYMPTOMS = {"units-matter": right_after(standardised), "classes-equal": right_after(balanced)}
+
+
 correlation = Exercise(
     "correlation(feature: pd.Series, target: pd.Series) -> float",
     points=3,
@@ -152,6 +174,7 @@ correlation = Exercise(
     definition=on_known_rows(pearson),
     shape=Number(),
     valid=four_of_each_class,
+    symptoms=SYMPTOMS,
     mistakes={
         "constant-feature": on_known_rows(undefined_when_constant),
         "rank-correlation": (
@@ -215,6 +238,11 @@ def without_the_origin(feature: Any, target: Any) -> float:
     return float(max(area, 1 - area))
 
 
+def paired_in_turn(feature: Any, target: Any) -> float:
+    wins = [np.sign(x - y) for x, y in zip(feature[target == 1], feature[target == 0])]
+    return float(0.5 + abs(np.mean(wins)) / 2)
+
+
 separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
     points=3,
@@ -224,6 +252,7 @@ separability = Exercise(
     definition=on_known_rows(folded_auc),
     shape=Number(),
     valid=four_of_each_class,
+    symptoms=SYMPTOMS | {"ties-wrong": only_tables(has_ties)},
     mistakes={
         "auc-not-folded": (
             on_known_rows(auc),
@@ -260,6 +289,7 @@ separability = Exercise(
             on_known_rows(lambda x, y: auc(abs(x), y)),
         ),
         "side-from-r": on_known_rows(lambda x, y: auc(-x if pearson(x, y) < 0 else x, y)),
+        "paired-in-turn": on_known_rows(paired_in_turn),
     },
 )
 

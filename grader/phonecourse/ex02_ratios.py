@@ -6,10 +6,11 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 
-from featurekit import Exercise, PerRow, Satisfying, Tables
-from featurekit.shapes import EitherPerRow
+from featurekit import Case, Exercise, PerRow, Satisfying, Tables
+from featurekit.shapes import EitherPerRow, Floats, close
 
 from .groups import (
     Definition,
@@ -31,6 +32,7 @@ from .listings import (
 )
 from .metrics import figures
 from .price_pairs import pair_tables
+from .symptoms import of_board_groups, only_rows, whenever_wrong
 
 typical_price = Exercise(
     "typical_price(board: pd.DataFrame) -> pd.Series",
@@ -38,6 +40,7 @@ typical_price = Exercise(
     tables=lambda: replace(board_tables(AUC=0.512), simple=symmetric_boards()),
     definition=per_group(["model", "year"], median),
     reads=["model", "year", "price"],
+    symptoms=of_board_groups("model", "year"),
     mistakes={
         **grouped_price_mistakes(["model", "year"]),
         "forgot-year": per_group(["model"], median),
@@ -59,11 +62,18 @@ def against_one_price(formula: Callable[[float, float], float]) -> tuple[Definit
     )
 
 
+ONE_SIDE = {
+    "cheap-wrong": only_rows(lambda case: case["price"] < case["typical"]),
+    "dear-wrong": only_rows(lambda case: case["price"] > case["typical"]),
+}
+
+
 price_ratio = Exercise(
     "price_ratio(price: pd.Series, typical: pd.Series) -> pd.Series",
     points=2,
     tables=lambda: pair_tables(r=0.018, MI=0.336),
     definition=per_row(lambda price, typical: price / typical),
+    symptoms=ONE_SIDE,
     mistakes={
         "subtracted": per_row(lambda price, typical: price - typical),
         "relative-change": per_row(lambda price, typical: price / typical - 1),
@@ -82,6 +92,7 @@ price_gap = Exercise(
     points=1,
     tables=lambda: pair_tables(MI=0.160),
     definition=per_row(lambda price, typical: price - typical),
+    symptoms=ONE_SIDE,
     mistakes={
         "divided": (
             per_row(lambda price, typical: price / typical),
@@ -93,12 +104,19 @@ price_gap = Exercise(
     },
 )
 
+
+def divisor_follows_memory(case: Case, got: Floats, right: Floats) -> bool:
+    factors = pd.Series(got / right).groupby(case["board"]["memory_gb"])
+    return bool(np.isfinite(got).all() and close(factors.min(), factors.max()).all())
+
+
 price_per_gb = Exercise(
     "price_per_gb(board: pd.DataFrame) -> pd.Series",
     points=1,
     tables=lambda: board_tables(MI=0.063),
     definition=per_row(lambda price, memory: price / memory, "price", "memory_gb"),
     reads=["price", "memory_gb"],
+    symptoms={"divisor-wrong": whenever_wrong(divisor_follows_memory)},
     mistakes={
         "padded-denominator": per_row(lambda price, gb: price / (gb + 1), "price", "memory_gb"),
         "multiplied": per_row(lambda price, gb: price * gb, "price", "memory_gb"),
@@ -151,6 +169,7 @@ price_deviation = Exercise(
     points=3,
     tables=lambda: pair_tables(r=0.774, AUC=0.990),
     definition=of_ratio(lambda ratio: abs(math.log(ratio))),
+    symptoms=ONE_SIDE,
     mistakes={
         "forgot-abs": (
             of_ratio(math.log),

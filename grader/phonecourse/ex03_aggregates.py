@@ -1,6 +1,7 @@
 """agg against transform."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import product
@@ -45,6 +46,7 @@ from .listings import (
     small_board,
 )
 from .metrics import figures
+from .symptoms import of_board_groups, whenever_wrong
 
 
 def summary(centre: Statistic = median, size: Statistic = len) -> Definition:
@@ -100,6 +102,7 @@ price_table = Exercise(
     definition=summary(),
     shape=PerGroup(("model", "year"), ("median_price", "listings")),
     reads=["model", "year", "price"],
+    symptoms={"pairs-wrong": whenever_wrong(lambda _, got, right: got.keys() != right.keys())},
     mistakes={
         "mean-for-median": summary(mean),
         "even-median": (summary(lower_median), summary(upper_median)),
@@ -129,6 +132,7 @@ model_median_price = Exercise(
     tables=lambda: board_tables(AUC=0.507),
     definition=per_group(["model"], median),
     reads=["model", "year", "price"],
+    symptoms=of_board_groups("model"),
     mistakes={
         **grouped_price_mistakes(["model"]),
         "split-by-year": per_group(["model", "year"], median),
@@ -142,6 +146,15 @@ def distinct(column: str) -> Definition:
     return lambda board: per_group(["seller"], lambda x: len(set(x)))(board, board[column])
 
 
+def matching(is_match: Callable[[str, str], bool]) -> Definition:
+    def definition(board: pd.DataFrame) -> list[int]:
+        sizes = Counter(board["seller"])
+        counts = {x: sum(n for other, n in sizes.items() if is_match(other, x)) for x in sizes}
+        return [counts[seller] for seller in board["seller"]]
+
+    return definition
+
+
 seller_listing_count = Exercise(
     "seller_listing_count(board: pd.DataFrame) -> pd.Series",
     points=2,
@@ -151,6 +164,7 @@ seller_listing_count = Exercise(
     definition=per_group(["seller"], len),
     shape=PerRow(exact=True),
     reads=["seller", "price"],
+    symptoms=of_board_groups("seller"),
     mistakes={
         "count-skips-missing": per_group(["seller"], count_known),
         "own-row-left-out": per_group(["seller"], lambda prices: len(prices) - 1),
@@ -168,6 +182,7 @@ seller_listing_count = Exercise(
             n / len(board) for n in per_group(["seller"], len)(board)
         ],
         "prices-not-rows": tuple(per_group(["seller"], x) for x in (total, mean, median)),
+        "part-of-an-id": matching(str.startswith),
     },
 )
 
@@ -195,6 +210,7 @@ def deviation_tables() -> Tables:
         draws=6,
         missing=[
             with_deviation(boards_missing_prices()[0], [0.25, NAN, NAN, NAN, 0.5, 1.5, NAN]),
+            with_deviation(boards_missing_prices()[0], [0.25, 2, 0.5, 0.125, 0.5, 1.5, 1]),
             with_deviation(small_board(), [NAN, 0.25, 0.5, NAN, 1.5, 2.5, 0.75]),
         ],
         drawn_missing=deviations(st.one_of(eighths, eighths, st.just(NAN))),
@@ -217,6 +233,7 @@ seller_mean_deviation = Exercise(
     tables=deviation_tables,
     definition=per_group(["seller"], mean),
     reads=["seller"],
+    symptoms=of_board_groups("seller"),
     mistakes={
         "median-for-mean": per_group(["seller"], median),
         "sum-for-mean": per_group(["seller"], total),
@@ -232,5 +249,8 @@ seller_mean_deviation = Exercise(
         ),
         "deviation-returned": lambda _, deviation: deviation,
         "distance-from-mean": lambda board, x: x - per_group(["seller"], mean)(board, x),
+        "priceless-rows-dropped": lambda board, x: per_group(["seller"], mean)(
+            board, x.where(board["price"].notna())
+        ),
     },
 )

@@ -17,6 +17,7 @@ from featurekit.shapes import EitherPerRow, close
 from .groups import Definition, per_row
 from .listings import fraud, lecture, lecture_feature, sized
 from .metrics import figures
+from .symptoms import only_tables, whenever_wrong
 
 EPOCH, SECOND, DAY = datetime(1970, 1, 1), timedelta(seconds=1), timedelta(days=1)
 UNITS = ("s", "ms", "us", "ns")
@@ -101,6 +102,17 @@ epoch_seconds = Exercise(
     ),
     definition=since_epoch,
     shape=PerRow(exact=True),
+    symptoms={
+        "days-miscounted": whenever_wrong(lambda _, got, right: not ((got - right) % 86_400).any()),
+        "time-of-day-wrong": whenever_wrong(
+            lambda _, got, right: (abs(got - right) < 86_400).all()
+        ),
+        "unit-guessed": whenever_wrong(
+            lambda _, got, right: any(
+                (abs(got - right * 1e3**x) < 1 + abs(got) / 1e9).all() for x in range(-3, 4) if x
+            )
+        ),
+    },
     mistakes={
         "one-resolution": tuple(ticks_divided_by(10**power) for power in (9, 6, 3)),
         "ticks-not-seconds": ticks_divided_by(1),
@@ -243,6 +255,9 @@ days_since = Exercise(
     tables=elapsed_tables,
     definition=per_moment(lambda moment, start: (moment - start) // DAY),
     shape=PerRow(exact=True),
+    symptoms={
+        "one-day-off": whenever_wrong(lambda _, got, right: np.isin(got - right, (-1, 0, 1)).all())
+    },
     mistakes={
         "calendar-days": per_moment(lambda moment, start: (moment.date() - start.date()).days),
         "not-rounded-down": (
@@ -283,6 +298,9 @@ days_since = Exercise(
         ),
         "day-of-year": per_moment(
             lambda moment, start: moment.timetuple().tm_yday - start.timetuple().tm_yday
+        ),
+        "one-reference": lambda dates, start: (
+            (dates - (start.iloc[0] if isinstance(start, pd.Series) else start)).dt.days
         ),
     },
 )
@@ -370,6 +388,13 @@ cyclic = Exercise(
     tables=dial_tables,
     definition=on_dial,
     shape=Columns(names=("sin", "cos")),
+    symptoms={
+        "whole-steps-only": only_tables(lambda x: x["period"] % 1 or (x["values"] % 1).any()),
+        "one-turn-only": only_tables(
+            lambda x: not x["values"].between(0, x["period"], "left").all()
+        ),
+        "angle-wrong": whenever_wrong(lambda _, got, __: close((got**2).sum(axis=1), 1).all()),
+    },
     mistakes={
         "period-minus-one": dial(lambda value, period: value / (period - 1)),
         "period-from-data": (

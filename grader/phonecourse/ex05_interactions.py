@@ -11,12 +11,13 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Satisfying, Tables
-from featurekit.shapes import EitherPerRow
+from featurekit.shapes import EitherPerRow, Floats
 
 from .forms import Labels, Named, Terms
 from .groups import Definition, per_row
 from .listings import lecture, lecture_feature, round_prices, sized
 from .price_pairs import pair_tables, pairs
+from .symptoms import only_rows, whenever_wrong
 
 
 def outside(price: float, typical: float, factor: float) -> bool:
@@ -54,11 +55,23 @@ def blurred_edges(price: pd.Series, typical: pd.Series, factor: float) -> Either
     return EitherPerRow(*(per_row(outside)(price, typical, factor * x) for x in (1, 1 - 1e-9)))
 
 
+def is_some_corridor(case: Case, got: Floats, _: Floats) -> bool:
+    ratios = (case["price"] / case["typical"]).to_numpy()
+    inside = ratios[got == 0]
+    between = (ratios > inside.min(initial=np.inf)) & (ratios < inside.max(initial=0))
+    return {*got} <= {0, 1} and not got[between].any()
+
+
 outside_corridor = Exercise(
     "outside_corridor(price: pd.Series, typical: pd.Series, factor: float = 2.0) -> pd.Series",
     points=2,
     tables=corridor_tables,
     definition=per_row(outside),
+    symptoms={
+        "lower-edge-wrong": only_rows(lambda case: case["price"] < case["typical"]),
+        "upper-edge-wrong": only_rows(lambda case: case["price"] > case["typical"]),
+        "edges-wrong": whenever_wrong(is_some_corridor, on_the_board=True),
+    },
     mistakes={
         "edge-included": blurred_edges,
         "one-side-only": (
@@ -112,6 +125,7 @@ def cross_tables() -> Tables:
             crossed([("a", "b"), ("b", "a"), ("A", "b"), ("a ", "b"), ("a", "B"), ("a", "b")]),
             crossed([(1, 11), (11, 1), (2, 6), (3, 4), (1, 11), (1, 1), (1, 10), (-1, 1), (1, -1)]),
             crossed([*product(range(-2, 3), range(-2, 3)), *product((3, 4), range(260))]),
+            crossed([*product(range(260), (3, 4))]),
             crossed([(1, 0), *((0, 10**power) for power in range(1, 7)), (0, 0)]),
         ],
         drawn=st.one_of(rows).map(crossed),
@@ -217,12 +231,17 @@ def term_tables() -> Tables:
     )
 
 
+def holds_only_terms(_: Case, got: Named, right: Named) -> bool:
+    return not any(Terms().unmatched([column], right)[0] for column in got if column[1].any())
+
+
 polynomial_features = Exercise(
     "polynomial_features(frame: pd.DataFrame) -> pd.DataFrame",
     points=4,
     tables=term_tables,
     definition=terms(degree(2)),
     shape=Terms(),
+    symptoms={"pairs-wrong": whenever_wrong(holds_only_terms)},
     mistakes={
         "originals-kept": (terms(degree(1), degree(2)), terms(degree(0), degree(1), degree(2))),
         "bias-kept": terms(degree(0), degree(2)),

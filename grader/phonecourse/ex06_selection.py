@@ -17,6 +17,8 @@ from .groups import Definition
 from .listings import lecture, lecture_feature, sized
 from .metrics import information, midranks, pearson
 from .noise import has_its_defaults, largest_r, noise_case, obeys_its_arguments, one_column
+from .noise_steps import STEPS
+from .symptoms import only_tables, whenever_wrong
 
 Score = Callable[[Any, Any], float]
 
@@ -76,6 +78,7 @@ noise_bar = Exercise(
     shape=Number(),
     valid=lambda each: False,  # Fewer rows would change the range, and prove nothing more.
     probes=[lambda trial: obeys_its_arguments(trial) or has_its_defaults(trial)],
+    symptoms=STEPS,
     mistakes={
         "signed-maximum": bar(0.40, 0.65, signed=True),
         "average-not-largest": bar(0.41, 0.67, lambda *_: 1),
@@ -258,6 +261,11 @@ select_features = Exercise(
     definition=ranking(),
     shape=Names(),
     valid=lambda each: each["by"] == "correlation" and enough_rows(each),
+    symptoms={
+        "constant-misplaced": only_tables(lambda case: case["features"].nunique().min() == 1),
+        "information-wrong": only_tables(lambda case: case["by"] != "correlation"),
+        "correlation-wrong": only_tables(lambda case: case["by"] == "correlation"),
+    },
     mistakes={
         "signed-correlation": ranking(pearson),
         "worst-first": ranking(lambda x, y: -strength(x, y), lambda x, y: -information(x, y)),
@@ -386,6 +394,12 @@ def trips_on_text(trial: Trial) -> list[Fault]:
     return []
 
 
+def is_cut_elsewhere(case: Case, got: list[str], _: list[str]) -> bool:
+    numeric = case["features"].select_dtypes("number")
+    strongest = sorted(numeric, key=lambda name: -strength(numeric[name], case["target"]))
+    return sorted(got) == sorted(strongest[: len(got)])
+
+
 suspicious_columns = Exercise(
     "suspicious_columns(features: pd.DataFrame, target: pd.Series, threshold: float = 0.9)"
     " -> list[str]",
@@ -396,6 +410,7 @@ suspicious_columns = Exercise(
     valid=enough_rows,
     probes=[trips_on_text],
     vague=["crash", "text-and-number"],
+    symptoms={"cut-elsewhere": whenever_wrong(is_cut_elsewhere)},
     mistakes={
         "signed-correlation": above(pearson),
         "threshold-ignored": above(fixed=0.9),

@@ -7,11 +7,12 @@ from functools import cache
 import pandas as pd
 from hypothesis import strategies as st
 
-from featurekit import Case, Exercise, PerRow, Tables
+from featurekit import Case, Exercise, PerRow, Satisfying, Tables
 from featurekit.shapes import EitherPerRow
 
 from .codes import (
     MISREADINGS,
+    PARTS,
     Recipe,
     alphabets,
     both_classes,
@@ -49,6 +50,7 @@ from .listings import (
     sized,
 )
 from .metrics import figures
+from .symptoms import of_fraction, of_groups, only_tables
 
 Rows = Sequence[tuple[Hashable, int]]
 SELLERS: Rows = list(zip("abacabbad", [1, 0, 0, 1, 0, 1, 1, 0, 0]))
@@ -125,12 +127,22 @@ def without_own_row(
     return definition
 
 
+def sums_and_counts(case: Case, own_rows: int = 1) -> tuple[pd.Series, pd.Series]:
+    groups = case["target"].groupby(case["categories"])
+    left_out = 1 - own_rows
+    return groups.transform("sum") - left_out * case["target"], groups.transform("size") - left_out
+
+
+ONE_CLASS = {"one-class": only_tables(lambda case: case["target"].nunique() == 1)}
+
+
 naive_encode = Exercise(
     "naive_encode(categories: pd.Series, target: pd.Series) -> pd.Series",
     points=2,
     tables=lambda: code_tables(r=0.610),
     definition=in_group(lambda s, n, _: s / n),
     valid=both_classes("target"),
+    symptoms=ONE_CLASS | of_fraction(sums_and_counts) | of_groups(lambda x: list(x["categories"])),
     mistakes={
         "sum-for-mean": in_group(lambda s, n, _: s),
         "median-for-mean": lambda categories, target: spread(list(categories), target, median),
@@ -177,12 +189,18 @@ def in_shared_groups(*formulas: Callable[[float, float, int], float]) -> tuple[D
     )
 
 
+def from_later_rows(categories: pd.Series, target: pd.Series) -> Satisfying:
+    backwards = target[::-1].groupby(categories)
+    return right_where_known(((backwards.cumsum() - target) / backwards.cumcount()).sort_index())
+
+
 leave_one_out_encode = Exercise(
     "leave_one_out_encode(categories: pd.Series, target: pd.Series) -> pd.Series",
     points=3,
     tables=leave_one_out_tables,
     definition=without_own_row(),
     valid=both_classes("target"),
+    symptoms=ONE_CLASS | of_fraction(lambda case: sums_and_counts(case, own_rows=0)),
     mistakes={
         "lone-row-missing": without_own_row(alone=lambda _: NAN),
         "lone-row-not-mean": lambda *given: right_where_known(
@@ -219,6 +237,7 @@ leave_one_out_encode = Exercise(
         ),
         "left-out-by-value": in_shared_groups(lambda s, n, own: 1 - own if 0 < s < n else NAN),
         "zero-replaced": in_shared_groups(lambda s, n, own: (s - own) / (n - 1) or NAN),
+        "labels-used-up": from_later_rows,
     },
 )
 
@@ -263,6 +282,12 @@ def from_training(recipe: Recipe) -> Definition:
     )
 
 
+def training_parts(case: Case) -> tuple[list[float], list[float]]:
+    given = case["train_categories"], case["train_target"], case["new_categories"], 0
+    sums, counts = (from_training(Recipe(x, unseen=0))(*given) for x in PARTS)
+    return sums, counts
+
+
 holdout_encode = Exercise(
     "holdout_encode(train_categories: pd.Series, train_target: pd.Series,"
     " new_categories: pd.Series, smoothing: float = 0.0) -> pd.Series",
@@ -274,6 +299,7 @@ holdout_encode = Exercise(
     blocks=[("train_categories", "train_target"), ("new_categories",)],
     valid=both_classes("train_target"),
     probes=[rows_shape_each_other("new_categories")],
+    symptoms=of_fraction(training_parts),
     mistakes={
         **{name: tuple(map(from_training, recipes)) for name, recipes in MISREADINGS.items()},
         "sum-for-mean": from_training(Recipe(lambda s, *_: s)),
@@ -347,6 +373,8 @@ def typical_tables() -> Tables:
             split(train, unseen[-1:]),
             split(train, unseen[:1] * 3),
             split([*train, (PRO, 2021, 30000)], unseen[:2]),
+            # Another split of the board than the lecture's.
+            Case({"train": listings(train, ["train", "test"] * 4), "new": listings(seen)}),
         ],
         drawn=drawn(prices),
         draws=6,

@@ -13,6 +13,7 @@ from featurekit.shapes import EitherPerRow, close
 
 from .codes import (
     MISREADINGS,
+    PARTS,
     Formula,
     Recipe,
     alphabets,
@@ -53,6 +54,7 @@ from .groups import NAN, Definition, mean
 from .held_out import rows_shape_each_other
 from .listings import fraud, lecture_feature
 from .metrics import pearson
+from .symptoms import of_fraction, only_tables
 
 
 def from_other_folds(recipe: Recipe, full_mean: bool = False) -> Definition:
@@ -171,6 +173,12 @@ def fold_tables() -> Tables:
     )
 
 
+def parts_in_other_folds(case: Case) -> tuple[list[float], list[float]]:
+    given = case["categories"], case["target"], case["folds"], 0
+    sums, counts = (from_other_folds(Recipe(x, unseen=0))(*given) for x in PARTS)
+    return sums, counts
+
+
 out_of_fold_encode = Exercise(
     "out_of_fold_encode(categories: pd.Series, target: pd.Series, folds: pd.Series,"
     " smoothing: float = 0.0) -> pd.Series",
@@ -181,6 +189,7 @@ out_of_fold_encode = Exercise(
     minor_leak=("full-mean-prior", with_either_prior(Recipe())),
     probes=[labels_of_own_fold],
     vague=["unseen-wrong"],
+    symptoms=of_fraction(parts_in_other_folds),
     mistakes={
         **{name: tuple(map(with_either_prior, recipes)) for name, recipes in MISREADINGS.items()},
         "unseen-wrong": lambda *given: right_where_known(
@@ -260,6 +269,10 @@ OutOfFoldEncoder = Exercise(
     valid=enough_of_each_class,
     minor_leak=("full-mean-prior", encoder(dealt=either_prior)),
     probes=[training_codes_leak, rows_shape_each_other("X_new")],
+    symptoms={
+        "training-codes-wrong": only_tables(lambda case: case.script[-1] == FIT_TRANSFORM),
+        "transform-wrong": only_tables(lambda case: case.script[-1] != FIT_TRANSFORM),
+    },
     mistakes={
         **{
             name: tuple(definition for recipe in recipes for definition in misread(recipe))

@@ -56,7 +56,7 @@ def lecture_part(split: str) -> pd.DataFrame:
     return lecture()[lecture()["split"] == split].reset_index(drop=True)
 
 
-def listings(rows: Sequence[tuple[Any, ...]], split: str = "train") -> pd.DataFrame:
+def listings(rows: Sequence[tuple[Any, ...]], split: str | list[str] = "train") -> pd.DataFrame:
     """A board from rows of (model, year, price), with or without a seller after them."""
     at = np.arange(len(rows))
     published = np.datetime64("2024-03-01T09:30", "us") + at * np.timedelta64(1747, "m")

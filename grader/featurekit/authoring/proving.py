@@ -122,7 +122,7 @@ class Proof:
         for name, exercise in course.exercises.items():
             for part in ("statement", "hints"):
                 yield [f"exercise.{name}.{part}"], str(exercise.declared_at)
-            for id in [*exercise.mistakes, *(exercise.minor_leak or ())[:1]]:
+            for id in [*exercise.mistakes, *exercise.symptoms, *(exercise.minor_leak or ())[:1]]:
                 yield [f"mistake.{name}.{id}", f"finding.{id}"], str(exercise.declared_at)
         plan = course.manifest.notebook
         for question in (x for questions in plan.questions.values() for x in questions):

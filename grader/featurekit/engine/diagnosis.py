@@ -15,16 +15,12 @@ from featurekit.engine.evidence import evidence_of, index_evidence
 from featurekit.engine.exercise import Definition, Exercise
 from featurekit.engine.marks import Cost, Fault
 from featurekit.engine.narrowing import without_idle_columns, without_unread_columns
+from featurekit.engine.omissions import OMISSIONS, is_right_without, reads_another_table
 from featurekit.engine.remedies import Remedy, plainer_inputs, spelled_out_defaults
 from featurekit.engine.results import TIMEOUTS, Finding, Kind, Status
 from featurekit.engine.shapes import Numeric, close, reference_for
 from featurekit.engine.slips import Test, crash_name, number_slips
-from featurekit.engine.symptoms import (
-    OMISSIONS,
-    finding_by_symptom,
-    is_right_without,
-    reads_another_table,
-)
+from featurekit.engine.symptoms import findings_by_symptom
 from featurekit.engine.trial import Attempt, Trial
 
 Trait = Literal["plain", "missing", "index"]
@@ -228,7 +224,8 @@ def fault_among(
 
     small = next(filter(shows, sorted(failed, key=lambda each: each.case.rows)), failed[0])
     smallest = without_idle_columns(trial, trial.shrink(small, shows))
-    if diagnosis.id == "unexplained" and (symptom := finding_by_symptom(trial, [smallest, small])):
+    is_unnamed = diagnosis.id == "unexplained" and smallest.got is not None
+    if is_unnamed and (symptom := next(findings_by_symptom(trial, [smallest, small]), None)):
         return [Fault(symptom, cost)]
     status: Status = "wrong"
     if smallest.failure:

@@ -171,7 +171,7 @@ def index_evidence(exercise: Exercise, attempt: Attempt) -> Evidence:
     return replace(evidence, grids=[_telling_rows(shown, wrong)])
 
 
-def evidence_of(exercise: Exercise, attempt: Attempt) -> Evidence:
+def evidence_of(exercise: Exercise, attempt: Attempt, also: Sequence[str] = ()) -> Evidence:
     case, failure = attempt.case, attempt.failure
     if failure:
         return Evidence(
@@ -185,7 +185,7 @@ def evidence_of(exercise: Exercise, attempt: Attempt) -> Evidence:
     blocks = case.present(exercise.blocks)
     grids = []
     for block in sorted(blocks, key=lambda block: about in block):
-        columns = given(case, block, exercise.reads)
+        columns = given(case, block, exercise.reads and [*dict.fromkeys([*exercise.reads, *also])])
         title = ", ".join(block) if len(blocks) > 1 else ""
         if about in block:
             grids.append(_telling_rows(columns + shown, wrong, title))

@@ -16,18 +16,20 @@ from hypothesis.strategies import SearchStrategy
 
 from featurekit.engine.calls import Callee
 from featurekit.engine.cases import Block, Case, has_rows
-from featurekit.engine.results import Place
+from featurekit.engine.results import Evidence, Place
 from featurekit.engine.shapes import Columns, EitherPerRow, RowWise, Satisfying, Shape
 from featurekit.engine.tables import Samples, Tables, tables_from
 from featurekit.engine.values import shape_for
 
 if TYPE_CHECKING:
     from featurekit.engine.marks import Fault
-    from featurekit.engine.trial import Trial
+    from featurekit.engine.trial import Attempt, Trial
 
 Definition = Callable[..., Any]
 """Takes the exercise's arguments, in order, and returns the right result or an Acceptance."""
 Probe = Callable[["Trial"], list["Fault"]]
+Symptom = Callable[["Trial", "Attempt"], "Attempt | Evidence | None"]
+"""Takes the smallest failed attempt, and returns what shows the symptom, if anything does."""
 
 
 def _declaring_line() -> Place:
@@ -60,6 +62,7 @@ class Exercise:
         definition: Definition | None = None,
         properties: Mapping[str, Callable[..., object]] | None = None,
         mistakes: Mapping[str, Definition | tuple[Definition, ...]] | None = None,
+        symptoms: Mapping[str, Symptom] | None = None,
         probes: Sequence[Probe] = (),
         shape: Shape | None = None,
         reads: Sequence[str] | None = None,
@@ -96,6 +99,7 @@ class Exercise:
         broken = {name: _holds(laws[:at]) for at, name in reversed([*enumerate(self.properties)])}
         self.mistakes = {x: y for x, y in self.examples.items() if x not in broken} | broken
         self.probes, self.minor_leak, self.vague, self.methods = probes, minor_leak, vague, methods
+        self.symptoms = dict(symptoms or {})
         self._returns = ast.unparse(parsed.returns or ast.Pass())
         self._tables, self._shape, self._reads, self._valid = tables, shape, reads, valid
         frames = [(x,) for x, kind in self.annotations.items() if "DataFrame" in kind]

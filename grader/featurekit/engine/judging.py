@@ -177,7 +177,7 @@ def _in_order_of_use(exercise: Exercise, probed: list[Fault], values: list[Fault
         return [*probed, *values]
     found, wrong = probed[0], values[0]
     is_leak = found.finding.kind == "leakage" and found.cost is not Cost.ONE_POINT
-    is_unnamed = wrong.finding.id in UNNAMED
+    is_unnamed = wrong.finding.id in (*UNNAMED, *exercise.symptoms)
     is_vague = wrong.finding.id in (*_VAGUE, *exercise.vague)
     if is_unnamed or (is_vague and (is_leak or wrong.status == "crashed")):
         return [_renamed(wrong, found.finding), *probed]

@@ -108,8 +108,8 @@ class Evidence:
 
 
 def _said(key: str, lang: Lang, params: dict[str, str]) -> str:
-    """The parameter `more` is the key of a sentence that follows."""
-    keys = [key, params["more"]] if "more" in params else [key]
+    """The parameter `more` holds the keys of the sentences that follow."""
+    keys = [key, *params.get("more", "").split()]
     return " ".join(say(each, lang, **params) for each in keys)
 
 

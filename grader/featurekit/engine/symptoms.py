@@ -1,57 +1,24 @@
-"""What can be shown of a mistake that no course foresaw: rows that matter to it wrongly."""
+"""What can be shown of a mistake that no course foresaw: which part of the work it lies in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import product
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from featurekit.engine.cases import Block, Case
 from featurekit.engine.evidence import evidence_of
-from featurekit.engine.exercise import Exercise
+from featurekit.engine.exercise import Exercise, Symptom
+from featurekit.engine.idle_columns import idle_columns, with_column_changed
+from featurekit.engine.plain import Floats
 from featurekit.engine.results import Finding
-from featurekit.engine.shapes import RowWise, close, reference_for
+from featurekit.engine.shapes import PerRow, close, reference_for
 from featurekit.engine.trial import Attempt, Trial
 
-LONG_RESULT = 10
-"""More values than anyone types in."""
-OMISSIONS: dict[str, Callable[[pd.DataFrame], Any]] = {
-    "repeated-rows-dropped": lambda rows: rows.duplicated(),
-    "zeros-dropped": lambda rows: rows.iloc[:, 0].isin([0]),
-    "first-row-skipped": lambda rows: rows.index == 0,
-    "last-row-skipped": lambda rows: rows.index == len(rows) - 1,
-}
-
-
-def is_right_without(trial: Trial, omission: str, attempt: Attempt) -> bool:
-    """Whether the result is the right one for a table that lacks these rows."""
-    exercise, case = trial.exercise, attempt.case
-    if attempt.got is None or not exercise.has_numbers_for(case):
-        return False
-    for block in case.present(exercise.blocks):
-        if exercise.shape.about(case) in block:
-            continue
-        rows = pd.concat([case[name].reset_index(drop=True) for name in block], axis=1)
-        kept = np.flatnonzero(~OMISSIONS[omission](rows)).tolist()
-        is_valid = kept and exercise.valid(rest := case.keep_rows(block, kept))
-        if is_valid and exercise.shape.agrees(attempt.got, exercise.expected(rest)):
-            return True
-    return False
-
-
-def reads_another_table(exercise: Exercise, attempts: Sequence[Attempt]) -> bool:
-    """Tables of different sizes got one long result, or per-row results of one great length."""
-    returned = {x.case: x.outcome.value for x in attempts if x.outcome.value}
-    if len({case.rows for case in returned}) < 2 or not all(x.columns for x in returned.values()):
-        return False
-    first, *others = (value.columns[-1].labels for value in returned.values())
-    if isinstance(exercise.shape, RowWise):
-        rows = {len(case[exercise.shape.about(case)]) for case in returned}
-        return len(rows) > 1 and len(first) >= max(rows) and {*map(len, others)} == {len(first)}
-    return len(set(first)) > LONG_RESULT and all(other == first for other in others)
+Contrast = Callable[[Trial, Attempt, Block], list[Attempt]]
+"""The attempts that show a symptom when set beside this one; none if it has no such."""
+MANY_VALUES = 8
+"""Fewer may fall into a pattern by chance."""
 
 
 def _is_steady(exercise: Exercise, case: Case, block: Block, kept: range) -> bool:
@@ -102,27 +69,64 @@ def _in_halves(trial: Trial, attempt: Attempt, block: Block) -> list[Attempt]:
     return right if len(right) == len(halves) else []
 
 
-SYMPTOMS = {"rows-interfere": _in_halves, "order-dependent": _reversed}
-UNNAMED = ("unexplained", *SYMPTOMS)
+def _in_every_column(test: Callable[[Floats, Floats], bool]) -> Symptom:
+    """A pattern in each table's values, given the right ones. It takes several rows to show."""
+
+    def symptom(trial: Trial, _: Attempt) -> Attempt | None:
+        wrong, most = trial.wrong_with_default_index(), 0
+        if not isinstance(trial.exercise.shape, PerRow):
+            return None
+        for attempt in (x for x in wrong if trial.exercise.has_numbers_for(x.case)):
+            right = reference_for(attempt.got, trial.exercise.expected(attempt.case))
+            if not test(attempt.got, right):
+                return None
+            most = max(most, len(np.unique(attempt.got)))
+        return wrong[0] if most >= MANY_VALUES else None
+
+    return symptom
 
 
-def _contrasts(trial: Trial, symptom: str, attempt: Attempt) -> list[Attempt]:
-    """The attempts that show the symptom when set beside this one; none if it has no such."""
-    if attempt.right or attempt.got is None or not trial.exercise.has_numbers_for(attempt.case):
-        return []
-    blocks = attempt.case.present(trial.exercise.blocks)
-    return next(filter(None, (SYMPTOMS[symptom](trial, attempt, x) for x in blocks)), [])
+def _keeps_the_order(got: Floats, right: Floats) -> bool:
+    got, right = got[right.argsort()], np.sort(right)
+    same = close(got[1:], got[:-1])
+    return bool(np.where(close(right[1:], right[:-1]), same, same | (got[1:] > got[:-1])).all())
 
 
-def finding_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Finding | None:
-    def shows(symptom: str, attempt: Attempt) -> bool:
-        return bool(_contrasts(trial, symptom, attempt))
+_PATTERNS = {"distorted": _in_every_column(_keeps_the_order)}
+_CONTRASTS: dict[str, Contrast] = {"rows-interfere": _in_halves, "order-dependent": _reversed}
+CONTRASTED = ("needless-column", *_CONTRASTS)
+"""The symptoms whose evidence is the failed table, followed by others."""
+UNNAMED = ("unexplained", *_PATTERNS, *CONTRASTED)
+"""What a leak or a repair names better."""
 
-    for attempt, symptom in product(attempts, SYMPTOMS):
-        if shows(symptom, attempt):
-            smallest = trial.shrink(attempt, partial(shows, symptom))
-            shown = [smallest, *_contrasts(trial, symptom, smallest)]
-            proofs = [evidence_of(trial.exercise, each) for each in shown]
-            grids = [grid for proof in proofs for grid in proof.grids]
-            return Finding(symptom, "correctness", {}, replace(proofs[0], grids=grids))
-    return None
+
+def _by_contrast(
+    trial: Trial, attempts: Sequence[Attempt], id: str, contrast: Contrast, **params: str
+) -> Iterator[Finding]:
+    def beside(attempt: Attempt) -> list[Attempt]:
+        if attempt.right or attempt.got is None or not trial.exercise.has_numbers_for(attempt.case):
+            return []
+        blocks = attempt.case.present(trial.exercise.blocks)
+        return next(filter(None, (contrast(trial, attempt, x) for x in blocks)), [])
+
+    for attempt in filter(beside, attempts):
+        smallest = trial.shrink(attempt, lambda each: bool(beside(each)))
+        shown = [smallest, *beside(smallest)]
+        proofs = [evidence_of(trial.exercise, each, [*params.values()]) for each in shown]
+        grids = [grid for proof in proofs for grid in proof.grids]
+        yield Finding(id, "correctness", params, replace(proofs[0], grids=grids))
+
+
+def findings_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Iterator[Finding]:
+    """The most telling first. The first attempt is the smallest."""
+    exercise = trial.exercise
+    for argument, column in idle_columns(exercise):
+        contrast = partial(with_column_changed, argument, column)
+        yield from _by_contrast(trial, attempts[:1], "needless-column", contrast, column=column)
+    for id, symptom in (exercise.symptoms | _PATTERNS).items():
+        if not trial.halted and (shown := symptom(trial, attempts[0])):
+            evidence = evidence_of(exercise, shown) if isinstance(shown, Attempt) else shown
+            yield Finding(id, "correctness", {}, evidence)
+    for attempt in attempts:
+        for id, each in _CONTRASTS.items():
+            yield from _by_contrast(trial, [attempt], id, each)

@@ -2,9 +2,10 @@
 
 import ast
 import copy
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 _OPERATORS: list[tuple[type[Any], ...]] = [
@@ -25,6 +26,7 @@ _CONFUSED = [
     ("std", "var"),
     ("any", "all"),
 ]
+_NEAR_MATCHES = ("isclose", "allclose", "contains", "startswith", "endswith", "match")
 _ACCESSORS = ("dt", "str", "loc", "iloc")
 _NAME_FIELDS: dict[type, str] = {ast.Attribute: "attr", ast.Name: "id", ast.Constant: "value"}
 
@@ -53,6 +55,8 @@ class Edit:
     """What the student is shown, if not the slot's own node."""
     word: ast.AST | None = None
     """A second piece of code for the message."""
+    twins: Sequence["Edit"] = ()
+    """The same edit, made at once in other places."""
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -61,7 +65,10 @@ class Edit:
         new = self.nodes[0] if at is None else [*old[:at], *self.nodes, *old[at + 1 :]]
         setattr(owner, field, new)
         try:
-            yield
+            with ExitStack() as stack:
+                for twin in self.twins:
+                    stack.enter_context(twin.applied())
+                yield
         finally:
             setattr(owner, field, old)
 
@@ -100,6 +107,11 @@ def _is_key(slot: Slot) -> bool:
 def _changed(node: ast.AST, **fields: object) -> Any:
     vars(changed := copy.copy(node)).update(fields)
     return changed
+
+
+def _filled(template: str, *values: ast.AST) -> ast.expr:
+    code = (ast.unparse(x.value if isinstance(x, ast.Starred) else x) for x in values)
+    return ast.parse(template.format(*code), mode="eval").body
 
 
 class _Editor:
@@ -161,6 +173,34 @@ class _Editor:
                 keywords = [*node.keywords, ast.keyword("ddof", ast.Constant(ddof))]
                 yield Edit("other-divisor", slot, [_changed(node, keywords=keywords)])
 
+    def matches(self, slot: Slot) -> Iterator[Edit]:
+        node = slot.node
+        if (
+            name := getattr(getattr(node, "func", None), "attr", "")
+        ) in _NEAR_MATCHES and node.args:
+            # The other value is a second argument, or what the method is called on.
+            other = node.args[1:2] if "close" in name else [*self._operands(node.func)]
+            exact = (
+                "__import__('numpy').all(({}) == ({}))" if name == "allclose" else "({}) == ({})"
+            )
+            for each in other[:1]:
+                yield Edit("near-match", slot, [_filled(exact, each, node.args[0])])
+        if isinstance(node, ast.In):
+            yield Edit("near-match", slot, [ast.Eq()], slot.owner)
+
+    def copies(self, slot: Slot) -> Iterator[Edit]:
+        node = slot.node
+        is_stored = isinstance(slot.owner, ast.Assign) and slot.field == "value"
+        if is_stored and isinstance(node, ast.Name | ast.Subscript | ast.Attribute):
+            copied = _filled("__import__('copy').deepcopy({})", node)
+            yield Edit("shared-object", slot, [copied], slot.owner)
+        if isinstance(getattr(node, "op", None), ast.Mult) and isinstance(node, ast.BinOp):
+            for item in getattr(node.left, "elts", ())[:1]:
+                apart = _filled("[({}) for _ in range({})]", item, node.right)
+                yield Edit("shared-object", slot, [apart])
+        if getattr(getattr(node, "func", None), "attr", "") == "fromkeys" and len(node.args) == 2:
+            yield Edit("shared-object", slot, [_filled("{{_: ({1}) for _ in ({0})}}", *node.args)])
+
     def statements(self, slot: Slot) -> Iterator[Edit]:
         node = slot.node
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
@@ -206,16 +246,35 @@ class _Editor:
             for key in (x for x in self._keys if x != slot.node.value):
                 yield Edit("wrong-key", slot, [ast.Constant(key)], slot.owner, slot.node)
 
+    def fixed_values(self, slot: Slot) -> Iterator[Edit]:
+        if isinstance(slot.node, ast.Constant) and type(slot.node.value) in (int, float):
+            shown = slot.node if isinstance(slot.owner, ast.stmt) else slot.owner
+            for name in self._locals:
+                yield Edit("fixed-value", slot, [ast.Name(name)], shown, slot.node)
+
+
+def _everywhere(edits: Iterable[tuple[int, Edit]]) -> Iterator[tuple[int, Edit]]:
+    """A mistake is often made twice: in both operands, or in two methods."""
+    alike = defaultdict(list)
+    for at, edit in edits:
+        alike[at, edit.mistake, *map(ast.dump, [edit.slot.node, *edit.nodes])].append(edit)
+    for (at, *_), (first, *others) in alike.items():
+        yield from [(at, replace(first, twins=others))] if others else ()
+
 
 def edits_of(
     statements: Sequence[ast.stmt], imported: Collection[str]
 ) -> Iterator[tuple[int, Edit]]:
     """The likeliest first, each with the position of its statement."""
     editors = [*enumerate(_Editor(statement, imported) for statement in statements)][::-1]
+    singles = []
     for kind in (
-        *(_Editor.removals, _Editor.operators, _Editor.swaps, _Editor.statements),
-        *(_Editor.functions, _Editor.longer_removals, _Editor.constants, _Editor.omissions),
-        _Editor.variables,
+        *(_Editor.matches, _Editor.removals, _Editor.operators, _Editor.swaps, _Editor.statements),
+        *(_Editor.copies, _Editor.functions, _Editor.longer_removals, _Editor.constants),
+        *(_Editor.omissions, _Editor.variables, _Editor.fixed_values),
     ):
         for at, editor in editors:
-            yield from ((at, edit) for slot in editor.slots for edit in kind(editor, slot))
+            edits = [(at, edit) for slot in editor.slots for edit in kind(editor, slot)]
+            singles += edits
+            yield from edits
+    yield from _everywhere(singles)

@@ -2,10 +2,12 @@
 
 import ast
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
 from itertools import islice
+
+import numpy as np
 
 from featurekit.engine.calls import Callee, Lookup, Outcome, Student
 from featurekit.engine.cases import Case
@@ -13,7 +15,7 @@ from featurekit.engine.exercise import Exercise
 from featurekit.engine.judging import mark_exercise, value_faults
 from featurekit.engine.results import ExerciseResult, Finding
 from featurekit.engine.shapes import Between
-from featurekit.engine.symptoms import SYMPTOMS, UNNAMED
+from featurekit.engine.symptoms import CONTRASTED, UNNAMED
 from featurekit.engine.trial import Trial
 from featurekit.grading.repairs.edits import Edit, edits_of
 from featurekit.grading.repairs.excerpt import Part, excerpt
@@ -23,7 +25,7 @@ from featurekit.workers.limits import Limits
 from featurekit.workers.obstacles import bound_by
 from featurekit.workers.remote import RemoteStudent
 
-EDITS_TRIED, MOST_NODES = 500, 3000
+EDITS_TRIED, MOST_NODES = 800, 3000
 CALL_SECONDS, SEARCH_SECONDS = 1.0, 3.0
 FORKED_MEMORY_MB = 32
 """An edit can make a loop fill the memory. A spawned worker needs more, for its imports."""
@@ -32,19 +34,28 @@ _STAND_IN = "stand_in"
 
 
 class _Excerpted:
-    """A student whose whole work is an excerpt, as it stands when each call is made."""
+    """A student whose whole work is an excerpt."""
 
     def __init__(self, worker: Student, exercise: Exercise, parts: Sequence[Part]) -> None:
         self._worker, self._parts = worker, parts
         self._callee = replace(exercise.callee, file=_STAND_IN, name="run")
+        self._code = [ast.unparse(x.node) for x in parts]
         self.seconds = 0.0
+
+    @contextlib.contextmanager
+    def edited(self, at: int, edit: Edit) -> Iterator[None]:
+        before = self._code[at]
+        with edit.applied():
+            self._code[at] = ast.unparse(self._parts[at].node)
+        yield
+        self._code[at] = before
 
     def find(self, callee: Callee) -> Lookup:
         return self._worker.find(self._callee)
 
     def call(self, callee: Callee, cases: Sequence[Case]) -> list[Outcome]:
-        lines = ["from __future__ import annotations", *(ast.unparse(x.node) for x in self._parts)]
-        given = [case.but(_code="\n".join(lines), _name=callee.name) for case in cases]
+        code = "\n".join(["from __future__ import annotations", *self._code])
+        given = [case.but(_code=code, _name=callee.name) for case in cases]
         outcomes = self._worker.call(self._callee, given)
         self.seconds += sum(
             CALL_SECONDS if x.failure and x.failure.halts else x.seconds for x in outcomes
@@ -66,7 +77,7 @@ def _mending_edit(
     for at, edit in islice(edits_of([x.node for x in parts], imported), EDITS_TRIED):
         if student.seconds > SEARCH_SECONDS:
             break
-        with edit.applied():
+        with student.edited(at, edit):
             if all(trial.attempt([case])[0].right for case in failed_first):
                 mark = mark_exercise(exercise, student, seed)
                 if mark.status != "timeout" and all(x.kind == "robustness" for x in mark.findings):
@@ -85,17 +96,23 @@ def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
     blamed = edit.blamed or edit.slot.node
     params = {"code": _shown(blamed)} | ({"word": _shown(edit.word)} if edit.word else {})
     place = source.place(part.cell, getattr(blamed, "lineno", 0) or edit.slot.node.lineno)
-    # A symptom's further tables prove nothing about the edit.
-    grids = finding.evidence.grids
-    has_result = [any(x.role == "yours" for x in grid.columns) for grid in grids]
-    shown = grids[: [*has_result, True].index(True) + 1] if finding.id in SYMPTOMS else grids
-    evidence = replace(finding.evidence, grids=shown, traceback=[place])
+    evidence = replace(finding.evidence, traceback=[place])
+    more = ["edit.everywhere"] if edit.twins else []
+    if finding.id not in UNNAMED:
+        # The course's own words say what is wrong, and the edit says where.
+        params = finding.params | params | {"more": " ".join([f"finding.{edit.mistake}", *more])}
+        return replace(finding, params=params, evidence=evidence)
+    if finding.id in CONTRASTED:
+        # The tables after the first result prove nothing about the edit.
+        has_result = [any(x.role == "yours" for x in grid.columns) for grid in evidence.grids]
+        evidence = replace(evidence, grids=evidence.grids[: has_result.index(True) + 1])
+    params |= {"more": more[0]} if more else {}
     return replace(finding, id=edit.mistake, params=params, evidence=evidence)
 
 
 def needs_a_name(exercise: Exercise, mark: ExerciseResult) -> bool:
     """Not where a range of results is right: many an edit lands in one by chance."""
-    if not mark.findings or mark.findings[0].id not in UNNAMED:
+    if not mark.findings or mark.findings[0].id not in (*UNNAMED, *exercise.symptoms):
         return False
     return not isinstance(exercise.expected(exercise.tables.ordinary[0]), Between)
 
@@ -128,7 +145,7 @@ def with_repair(
     """The same mark, with its unnamed mistake named if one edit mends it."""
     if needs_a_name(exercise, mark):
         # Whatever goes wrong here costs the name, and never the mark.
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception), np.errstate(all="ignore"):
             first, *others = mark.findings
             return replace(
                 mark, findings=[_repaired(exercise, first, work, launcher, seed), *others]

@@ -1,0 +1,115 @@
+"""Tell which part of an answer is wrong, when its result matches no known mistake."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from featurekit import Case
+from featurekit.probes import Attempt, Symptom, Trial
+from featurekit.shapes import Floats, close, reference_for
+
+from .groups import by_key, keys_of
+
+LARGE_TABLE = 100
+Keys = Callable[[Case], Sequence[Hashable]]
+
+
+def right_for(trial: Trial, attempt: Attempt) -> Any:
+    return reference_for(attempt.got, trial.exercise.expected(attempt.case))
+
+
+def whenever_wrong(test: Callable[[Case, Any, Any], object], on_the_board: bool = False) -> Symptom:
+    """A test of (case, result, right result) that every wrong result passes.
+
+    A small table passes some tests by chance, so those need a wrong result `on_the_board`.
+    """
+
+    def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
+        wrong = trial.wrong_with_default_index()
+        if not wrong or (on_the_board and wrong[-1].case.rows < LARGE_TABLE):
+            return None
+        first, *others = (test(x.case, x.got, right_for(trial, x)) for x in [smallest, *wrong])
+        return None if not all(others) else smallest if first else wrong[0]
+
+    return symptom
+
+
+def only_rows(chosen: Callable[[Case], Any]) -> Symptom:
+    return whenever_wrong(lambda case, got, right: (close(got, right) | chosen(case)).all())
+
+
+def only_tables(has_trait: Callable[[Case], object]) -> Symptom:
+    """Every table without this trait came out right, and there were such tables."""
+
+    def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
+        others = [x.right for x in trial.attempts.values() if not has_trait(x.case)]
+        return smallest if others and all(others) and has_trait(smallest.case) else None
+
+    return symptom
+
+
+def right_after(change: Callable[[Case], Case | None]) -> Symptom:
+    """The first few wrong tables all come out right once they are changed so."""
+
+    def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
+        changed = [change(x.case) for x in [smallest, *trial.wrong_with_default_index()[:3]]]
+        cases = [x for x in changed if x and trial.exercise.valid(x)]
+        is_cured = len(cases) == len(changed) and all(x.right for x in trial.attempt(cases))
+        return smallest if is_cured else None
+
+    return symptom
+
+
+def of_groups(keys: Keys) -> dict[str, Symptom]:
+    """One of three is wrong: spreading a group's value, computing it, or keeping groups apart."""
+
+    def split(_: Trial, smallest: Attempt) -> Attempt | None:
+        def varies(values: list[float]) -> bool:
+            return not close(np.array(values), values[0]).all()
+
+        return smallest if any(by_key(keys(smallest.case), smallest.got, varies).values()) else None
+
+    def wrong_alone(_: Trial, smallest: Attempt) -> Attempt | None:
+        return smallest if len(set(keys(smallest.case))) == 1 else None
+
+    def mixed(trial: Trial, smallest: Attempt) -> Attempt | None:
+        case, (block,) = smallest.case, smallest.case.present(())
+        rows = pd.Series(range(case.rows)).groupby(pd.Series(keys(case))).agg(list)
+        alone = trial.attempt([case.keep_rows(block, x) for x in rows[:LARGE_TABLE]])
+        return smallest if len(alone) == len(rows) and all(x.right for x in alone) else None
+
+    return {"group-split": split, "statistic-wrong": wrong_alone, "groups-mixed": mixed}
+
+
+def of_board_groups(*columns: str) -> dict[str, Symptom]:
+    return of_groups(lambda case: keys_of(case["board"], columns))
+
+
+def _is_whole(values: Floats) -> Any:
+    return abs(values - values.round()) < 1e-5 * (1 + abs(values))
+
+
+def of_fraction(parts: Callable[[Case], tuple[Any, Any]]) -> dict[str, Symptom]:
+    """For codes that are a sum over a count. `parts` gives both; a fallback's count is 0."""
+
+    def sums_wrong(case: Case, got: Floats, _: Floats) -> bool:
+        counts = np.array(parts(case)[1])
+        return bool(_is_whole(got * counts)[counts > 0].all())
+
+    def counts_wrong(case: Case, got: Floats, _: Floats) -> bool:
+        sums, counts = map(np.array, parts(case))
+        return bool(np.where(sums > 0, _is_whole(sums / got), got == 0)[counts > 0].all())
+
+    def where_it_differs(test: Callable[[Case, Floats, Floats], bool]) -> Symptom:
+        def is_shown(case: Case, got: Floats, right: Floats) -> bool:
+            differs = ~close(got, right)[np.array(parts(case)[1]) > 0]
+            return bool(differs.any()) and test(case, got, right)
+
+        return whenever_wrong(is_shown, on_the_board=True)
+
+    return {
+        "sums-wrong": where_it_differs(sums_wrong),
+        "counts-wrong": where_it_differs(counts_wrong),
+    }
