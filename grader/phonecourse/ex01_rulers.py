@@ -9,11 +9,13 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Figure, Number, Satisfying, Tables
+from featurekit.probes import Attempt, Trial
+from featurekit.shapes import close
 
 from .groups import NAN, Definition
 from .listings import lecture_feature, sized
 from .metrics import auc, folded_auc, information, midranks, pearson
-from .symptoms import only_tables, right_after
+from .symptoms import ignoring, only_tables, right_after, whenever_wrong
 
 LABELS = [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]
 EPOCH_SECONDS = 1_700_000_000
@@ -161,7 +163,20 @@ def balanced(case: Case) -> Case | None:
 
 
 def has_ties(case: Case) -> bool:
-    return not case["feature"].is_unique
+    feature, is_fraud = case["feature"], case["target"] == 1
+    return bool(feature[is_fraud].isin(feature[~is_fraud]).any())
+
+
+def off_by_the_labels(trial: Trial, smallest: Attempt) -> Attempt | None:
+    """Two features of one target are wrong by one factor."""
+    pair = trial.attempt(trial.exercise.tables.ordinary[:2])
+    first, second = (x.got / trial.exercise.expected(x.case) for x in pair)
+    return smallest if not pair[0].right and first > 0 and close(first, second).all() else None
+
+
+def spacing_matters(trial: Trial, smallest: Attempt) -> Attempt | None:
+    ranked = smallest.case.but(feature=smallest.case["feature"].rank())
+    return None if close(trial.attempt([ranked])[0].got, smallest.got).all() else smallest
 
 
 SYMPTOMS = {"units-matter": right_after(standardised), "classes-equal": right_after(balanced)}
@@ -174,7 +189,7 @@ correlation = Exercise(
     definition=on_known_rows(pearson),
     shape=Number(),
     valid=four_of_each_class,
-    symptoms=SYMPTOMS,
+    symptoms=SYMPTOMS | {"target-spread-wrong": off_by_the_labels},
     mistakes={
         "constant-feature": on_known_rows(undefined_when_constant),
         "rank-correlation": (
@@ -252,7 +267,12 @@ separability = Exercise(
     definition=on_known_rows(folded_auc),
     shape=Number(),
     valid=four_of_each_class,
-    symptoms=SYMPTOMS | {"ties-wrong": only_tables(has_ties)},
+    symptoms={
+        "side-wrong": whenever_wrong(lambda _, got, right: close(got, 1 - right).all()),
+        **SYMPTOMS,
+        "spacing-matters": spacing_matters,
+        "ties-wrong": only_tables(has_ties),
+    },
     mistakes={
         "auc-not-folded": (
             on_known_rows(auc),
@@ -294,14 +314,18 @@ separability = Exercise(
 )
 
 
-def information_tables() -> Tables:
-    # The seed only breaks ties, so it shows on a feature with few values.
-    tied = Case.of(
+@cache
+def tied() -> Case:
+    """The seed only breaks ties, so it shows on a feature with few values."""
+    return Case.of(
         feature=[row * 7 % 4 + 2 * (row % 3 == 0) for row in range(45)],
         target=[int(row % 3 == 0) for row in range(45)],
     )
-    two_values = tied.but(feature=tied["feature"] // 4)
-    seeded = [tied, tied.but(random_state=0), tied.but(random_state=7)]
+
+
+def information_tables() -> Tables:
+    two_values = tied().but(feature=tied()["feature"] // 4)
+    seeded = [tied(), tied().but(random_state=0), tied().but(random_state=7)]
     return tables(
         "MI", [*seeded, two_values, far_from_zero(EPOCH_SECONDS)], draws=4, hour=0.291, price=0.069
     )
@@ -336,6 +360,7 @@ mutual_information = Exercise(
     definition=on_known_rows(information),
     shape=Number(),
     valid=four_of_each_class,
+    symptoms={"own-estimate": ignoring(tied, random_state=7)},
     mistakes={
         "random-state-ignored": (
             on_known_rows(lambda x, y, _: information(x, y, 42)),

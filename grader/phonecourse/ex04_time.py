@@ -12,7 +12,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Columns, Exercise, PerRow, Satisfying, Tables
-from featurekit.shapes import EitherPerRow, close
+from featurekit.shapes import EitherPerRow, Floats, close
 
 from .groups import Definition, per_row
 from .listings import fraud, lecture, lecture_feature, sized
@@ -249,6 +249,13 @@ def with_days_numbered(number: Callable[[datetime], int]) -> Definition:
     return lambda *dates: EitherPerRow(apart(*dates), np.subtract(apart(*dates), earlier(*dates)))
 
 
+def has_another_day(case: Case, got: Floats, _: Floats) -> bool:
+    """Whether days of some one length, but not of 24 hours, give these counts."""
+    spans = ((case["published"] - case["reference"]) / DAY).to_numpy()
+    shortest, longest = (spans / (got + 1)).max(), np.nanmin(spans / got)
+    return bool(shortest < longest and not shortest < 1 <= longest and (got % 1 == 0).all())
+
+
 days_since = Exercise(
     "days_since(published: pd.Series, reference: pd.Timestamp | pd.Series) -> pd.Series",
     points=2,
@@ -256,7 +263,8 @@ days_since = Exercise(
     definition=per_moment(lambda moment, start: (moment - start) // DAY),
     shape=PerRow(exact=True),
     symptoms={
-        "one-day-off": whenever_wrong(lambda _, got, right: np.isin(got - right, (-1, 0, 1)).all())
+        "day-length-wrong": whenever_wrong(has_another_day, on_the_board=True),
+        "one-day-off": whenever_wrong(lambda _, got, right: np.isin(got - right, (-1, 0, 1)).all()),
     },
     mistakes={
         "calendar-days": per_moment(lambda moment, start: (moment.date() - start.date()).days),

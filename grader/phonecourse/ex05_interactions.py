@@ -17,7 +17,7 @@ from .forms import Labels, Named, Terms
 from .groups import Definition, per_row
 from .listings import lecture, lecture_feature, round_prices, sized
 from .price_pairs import pair_tables, pairs
-from .symptoms import only_rows, whenever_wrong
+from .symptoms import ignoring, only_rows, whenever_wrong
 
 
 def outside(price: float, typical: float, factor: float) -> bool:
@@ -68,6 +68,9 @@ outside_corridor = Exercise(
     tables=corridor_tables,
     definition=per_row(outside),
     symptoms={
+        "factor-unused": ignoring(
+            lambda: pairs([(x, 1000) for x in (100, 400, 900, 3000)]), factor=4.0
+        ),
         "lower-edge-wrong": only_rows(lambda case: case["price"] < case["typical"]),
         "upper-edge-wrong": only_rows(lambda case: case["price"] > case["typical"]),
         "edges-wrong": whenever_wrong(is_some_corridor, on_the_board=True),
@@ -125,7 +128,8 @@ def cross_tables() -> Tables:
             crossed([("a", "b"), ("b", "a"), ("A", "b"), ("a ", "b"), ("a", "B"), ("a", "b")]),
             crossed([(1, 11), (11, 1), (2, 6), (3, 4), (1, 11), (1, 1), (1, 10), (-1, 1), (1, -1)]),
             crossed([*product(range(-2, 3), range(-2, 3)), *product((3, 4), range(260))]),
-            crossed([*product(range(260), (3, 4))]),
+            # Any weighted sum of the two codes gives some row of one arm the label of the other.
+            crossed([*product(range(260), [0]), *product([0], range(260))]),
             crossed([(1, 0), *((0, 10**power) for power in range(1, 7)), (0, 0)]),
         ],
         drawn=st.one_of(rows).map(crossed),

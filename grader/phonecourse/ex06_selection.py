@@ -410,7 +410,10 @@ suspicious_columns = Exercise(
     valid=enough_rows,
     probes=[trips_on_text],
     vague=["crash", "text-and-number"],
-    symptoms={"cut-elsewhere": whenever_wrong(is_cut_elsewhere)},
+    symptoms={
+        "cut-elsewhere": whenever_wrong(is_cut_elsewhere),
+        "names-shifted": whenever_wrong(lambda _, got, right: len(got) == len(right)),
+    },
     mistakes={
         "signed-correlation": above(pearson),
         "threshold-ignored": above(fixed=0.9),

@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, PerRow, Satisfying, Tables
-from featurekit.shapes import EitherPerRow
+from featurekit.shapes import EitherPerRow, close
 
 from .codes import (
     MISREADINGS,
@@ -50,7 +50,7 @@ from .listings import (
     sized,
 )
 from .metrics import figures
-from .symptoms import of_fraction, of_groups, only_tables
+from .symptoms import of_fraction, of_groups, only_tables, whenever_wrong
 
 Rows = Sequence[tuple[Hashable, int]]
 SELLERS: Rows = list(zip("abacabbad", [1, 0, 0, 1, 0, 1, 1, 0, 0]))
@@ -145,6 +145,7 @@ naive_encode = Exercise(
     symptoms=ONE_CLASS | of_fraction(sums_and_counts) | of_groups(lambda x: list(x["categories"])),
     mistakes={
         "sum-for-mean": in_group(lambda s, n, _: s),
+        "truncated": in_group(lambda s, n, _: s // n),
         "median-for-mean": lambda categories, target: spread(list(categories), target, median),
         "not-grouped": lambda _, target: [target.mean()] * len(target),
         "frequency-not-target": (
@@ -189,9 +190,14 @@ def in_shared_groups(*formulas: Callable[[float, float, int], float]) -> tuple[D
     )
 
 
-def from_later_rows(categories: pd.Series, target: pd.Series) -> Satisfying:
-    backwards = target[::-1].groupby(categories)
-    return right_where_known(((backwards.cumsum() - target) / backwards.cumcount()).sort_index())
+def from_rows_passed(step: int) -> Definition:
+    """Each code from the rows met so far, on a walk down the table or up it."""
+
+    def definition(categories: pd.Series, target: pd.Series) -> Satisfying:
+        groups = target[::step].groupby(categories)
+        return right_where_known(((groups.cumsum() - target) / groups.cumcount()).sort_index())
+
+    return definition
 
 
 leave_one_out_encode = Exercise(
@@ -237,7 +243,8 @@ leave_one_out_encode = Exercise(
         ),
         "left-out-by-value": in_shared_groups(lambda s, n, own: 1 - own if 0 < s < n else NAN),
         "zero-replaced": in_shared_groups(lambda s, n, own: (s - own) / (n - 1) or NAN),
-        "labels-used-up": from_later_rows,
+        "labels-used-up": from_rows_passed(-1),
+        "running-mean": from_rows_passed(1),
     },
 )
 
@@ -299,7 +306,14 @@ holdout_encode = Exercise(
     blocks=[("train_categories", "train_target"), ("new_categories",)],
     valid=both_classes("train_target"),
     probes=[rows_shape_each_other("new_categories")],
-    symptoms=of_fraction(training_parts),
+    symptoms={
+        "seen-taken-for-unseen": whenever_wrong(
+            lambda case, got, right: (
+                close(got, right) | close(got, case["train_target"].mean())
+            ).all()
+        ),
+        **of_fraction(training_parts),
+    },
     mistakes={
         **{name: tuple(map(from_training, recipes)) for name, recipes in MISREADINGS.items()},
         "sum-for-mean": from_training(Recipe(lambda s, *_: s)),

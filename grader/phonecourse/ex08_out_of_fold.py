@@ -254,6 +254,20 @@ def enough_of_each_class(each: Case) -> bool:
     return all(both_classes(y, folds)(each) for y in ("y", "y_old") if y in each.arguments)
 
 
+def in_uneven_folds(*given: Any) -> Any:
+    """A fold that is drawn row by row may also stay empty."""
+
+    def with_empty(empty: int) -> Any:
+        def dealt(search: FoldSearch) -> FoldSearch:
+            return either_prior(replace(search, folds=max(2, search.folds - empty), size_gap=12))
+
+        return encoder(dealt=dealt, naming=True)(*given)
+
+    if not isinstance(first := with_empty(0), Satisfying):
+        return first
+    return Satisfying(lambda got: any(with_empty(x).accepts(got) for x in range(3)))
+
+
 OutOfFoldEncoder = Exercise(
     "OutOfFoldEncoder(n_splits: int = 5, smoothing: float = 10.0, random_state: int | None = None)",
     methods=[
@@ -284,7 +298,7 @@ OutOfFoldEncoder = Exercise(
                 (lambda _: 5, lambda _: 3, lambda n: n + 1, lambda n: max(2, n - 1)),
             )
         ),
-        "uneven-folds": encoder(dealt=lambda x: either_prior(replace(x, size_gap=8)), naming=True),
+        "uneven-folds": in_uneven_folds,
         "state-after-fit-transform": wrong_only_after(FIT_TRANSFORM),
         "clone-differs": wrong_only_after(CLONE),
         "second-fit": wrong_only_after(EARLIER_FIT),

@@ -77,13 +77,15 @@ def _one_listing_at_two_prices(trial: Trial, attempt: Attempt) -> Evidence:
 
 
 def new_listings_are_read(trial: Trial) -> list[Fault]:
+    """Missing prices stay missing: to trip on one is a fault, but no leak."""
+
     def disguised(case: Case) -> Case:
         new = case["new"]
-        changed = {"price": new["price"].fillna(1) * 1000, "is_fraud": 1 - new["is_fraud"]}
+        changed = {"price": new["price"] * 1000, "is_fraud": 1 - new["is_fraud"]}
         return case.but(new=new.assign(**changed, complaints=3 * changed["is_fraud"]))
 
     def discounted(case: Case) -> Case:
-        return case.but(new=case["new"].assign(price=0.25))
+        return case.but(new=case["new"].assign(price=case["new"]["price"] * 0 + 0.25))
 
     for attempt in _wrong_and_small(trial, "new"):
         results = trial.results([disguised(attempt.case), discounted(attempt.case)]) or []

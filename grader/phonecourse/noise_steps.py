@@ -1,67 +1,78 @@
 """Find the wrong step of a noise bar, from the results of single trials."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from featurekit.probes import Attempt, Evidence, Symptom, Trial, call_text, grid
-from featurekit.shapes import Floats
+from featurekit import Case
+from featurekit.probes import Attempt, Evidence, Trial, call_text, grid
 
 from .noise import largest_r
 
-SINGLE_TRIALS = 300
-"""Their median lies between the 35th and the 65th percentile, but for one time in five million."""
-LOW, HIGH = 0.35, 0.65
+SINGLE_TRIALS, BY_CHANCE = 600, 0.12
+"""The mean of so many has a standard error of about 3%."""
+QUICK_SECONDS = 0.005
 
 
-def _single_trials(trial: Trial, failed: Attempt, columns: int) -> Floats | None:
-    """None if the answer draws no noise, or is too slow to be asked so often."""
-    single = failed.case.but(n_features=columns, n_trials=1)
-    cases = [single.but(random_state=state) for state in range(SINGLE_TRIALS)]
-    first = trial.attempt(cases[:3])
-    if any(x.got is None for x in first) or min(x.outcome.seconds for x in first) > 0.01:
-        return None
+def _are_alike(trial: Trial, cases: list[Case]) -> bool:
     results = [x.got[0] for x in trial.attempt(cases) if x.got is not None]
-    return np.array(results) if len(set(results)) > SINGLE_TRIALS * 0.9 else None
-
-
-def _shown(trial: Trial, failed: Attempt, columns: int, median: float) -> Evidence:
-    case = failed.case.but(n_features=columns, n_trials=1)
-    expected = largest_r(0.5, case.rows, columns)
-    table = grid([("yours", "", [round(median, 3)]), ("expected", "", [round(expected, 3)])])
-    return Evidence(call_text(trial.exercise, case), [table])
-
-
-def _is_usual(median: float, rows: int, columns: int) -> bool:
-    return largest_r(LOW, rows, columns) < median < largest_r(HIGH, rows, columns)
-
-
-def wrong_in_one_trial(with_one_column: bool) -> Symptom:
-    def symptom(trial: Trial, failed: Attempt) -> Evidence | None:
-        columns = 1 if with_one_column else failed.case["n_features"]
-        if (results := _single_trials(trial, failed, columns)) is None:
-            return None
-        median = float(np.median(results))
-        is_usual = _is_usual(median, failed.case.rows, columns)
-        return None if is_usual else _shown(trial, failed, columns, median)
-
-    return symptom
-
-
-def trials_combined_wrongly(trial: Trial, failed: Attempt) -> Attempt | None:
-    if (results := _single_trials(trial, failed, failed.case["n_features"])) is None:
-        return None
-    low, high = np.quantile(results, [LOW, HIGH + 0.05])
-    is_usual = _is_usual(float(np.median(results)), failed.case.rows, failed.case["n_features"])
-    return failed if is_usual and not low < failed.got[0] < high else None
+    return len(results) == len(cases) and len(set(results)) == 1
 
 
 def draws_no_noise(trial: Trial, failed: Attempt) -> Attempt | None:
-    others = trial.attempt([failed.case.but(random_state=1), failed.case.but(n_trials=1)])
-    return failed if all(x.got is not None and x.got[0] == failed.got[0] for x in others) else None
+    usual = trial.exercise.tables.ordinary[0]
+    is_fixed = _are_alike(trial, [usual, usual.but(random_state=1), usual.but(n_trials=1)])
+    return failed if is_fixed else None
+
+
+def ignores_n_features(trial: Trial, failed: Attempt) -> Attempt | None:
+    few, many = (failed.case.but(n_features=count, n_trials=15) for count in (1, 10))
+    return failed if _are_alike(trial, [few, many]) else None
+
+
+def _usual_mean(rows: int, columns: int) -> float:
+    return float(np.mean([largest_r(x, rows, columns) for x in np.arange(0.005, 1, 0.01)]))
+
+
+@lru_cache(maxsize=2)
+def _share_of_usual(trial: Trial, case: Case, columns: int) -> float:
+    """The mean of single trials against the right one. NaN if they are slow, or no random |r|."""
+    single = case.but(n_features=columns, n_trials=1)
+    cases = [single.but(random_state=state) for state in range(SINGLE_TRIALS)]
+    if all(x.got is None or x.outcome.seconds > QUICK_SECONDS for x in trial.attempt(cases[:3])):
+        return np.nan
+    results = [x.got[0] for x in trial.attempt(cases) if x.got is not None]
+    is_noise = len(set(results)) > SINGLE_TRIALS * 0.9 and min(results) >= 0
+    return float(np.mean(results)) / _usual_mean(case.rows, columns) if is_noise else np.nan
+
+
+def _shown(trial: Trial, case: Case, columns: int) -> Evidence:
+    usual = _usual_mean(case.rows, columns)
+    yours = usual * _share_of_usual(trial, case, columns)
+    table = grid([("yours", "", [round(yours, 3)]), ("expected", "", [round(usual, 3)])])
+    return Evidence(call_text(trial.exercise, case.but(n_features=columns, n_trials=1)), [table])
+
+
+def r_is_wrong(trial: Trial, failed: Attempt) -> Evidence | None:
+    is_off = abs(_share_of_usual(trial, failed.case, 1) - 1) > BY_CHANCE
+    return _shown(trial, failed.case, 1) if is_off else None
+
+
+def largest_is_wrong(trial: Trial, failed: Attempt) -> Evidence | None:
+    case, columns = failed.case, failed.case["n_features"]
+    is_off = abs(_share_of_usual(trial, case, columns) - _share_of_usual(trial, case, 1))
+    return _shown(trial, case, columns) if is_off > BY_CHANCE else None
+
+
+def trials_combined_wrongly(trial: Trial, failed: Attempt) -> Attempt | None:
+    share = _share_of_usual(trial, failed.case, failed.case["n_features"])
+    return failed if abs(share - 1) < BY_CHANCE * 2 / 3 else None
 
 
 STEPS = {
     "no-noise-drawn": draws_no_noise,
-    "r-wrong": wrong_in_one_trial(with_one_column=True),
-    "largest-wrong": wrong_in_one_trial(with_one_column=False),
+    "columns-not-counted": ignores_n_features,
+    "r-wrong": r_is_wrong,
+    "largest-wrong": largest_is_wrong,
     "trials-combined-wrongly": trials_combined_wrongly,
 }

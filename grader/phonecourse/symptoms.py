@@ -62,6 +62,16 @@ def right_after(change: Callable[[Case], Case | None]) -> Symptom:
     return symptom
 
 
+def ignoring(case: Callable[[], Case], **other: object) -> Symptom:
+    """On this case, the result stays as it is when these arguments change."""
+
+    def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
+        first, second = (x.got for x in trial.attempt([case(), case().but(**other)]))
+        return smallest if first is not None and close(first, second).all() else None
+
+    return symptom
+
+
 def of_groups(keys: Keys) -> dict[str, Symptom]:
     """One of three is wrong: spreading a group's value, computing it, or keeping groups apart."""
 
@@ -102,14 +112,23 @@ def of_fraction(parts: Callable[[Case], tuple[Any, Any]]) -> dict[str, Symptom]:
         sums, counts = map(np.array, parts(case))
         return bool(np.where(sums > 0, _is_whole(sums / got), got == 0)[counts > 0].all())
 
+    def formula_wrong(case: Case, got: Floats, _: Floats) -> bool:
+        own = case.arguments.get("target", [0] * len(got))
+        rows = pd.DataFrame([*zip(*parts(case), own, got)], columns=["s", "n", "own", "code"])
+        codes = rows[rows["n"] > 0].groupby(["s", "n", "own"])["code"]
+        return bool(close(codes.min(), codes.max()).all())
+
     def where_it_differs(test: Callable[[Case, Floats, Floats], bool]) -> Symptom:
         def is_shown(case: Case, got: Floats, right: Floats) -> bool:
-            differs = ~close(got, right)[np.array(parts(case)[1]) > 0]
-            return bool(differs.any()) and test(case, got, right)
+            wrong = got[~close(got, right) & (np.array(parts(case)[1]) > 0)]
+            # A whole number, such as a 0 that was never overwritten, is a fraction of any count.
+            is_telling = len(wrong) and (case.rows < LARGE_TABLE or (wrong % 1).any())
+            return bool(is_telling) and test(case, got, right)
 
         return whenever_wrong(is_shown, on_the_board=True)
 
     return {
         "sums-wrong": where_it_differs(sums_wrong),
         "counts-wrong": where_it_differs(counts_wrong),
+        "formula-wrong": where_it_differs(formula_wrong),
     }

@@ -32,6 +32,7 @@ _UNNAMED: dict[Trait, str] = {
     "index": "index-dependent",
 }
 _SAY_WHAT_THE_INDEX_DID = ("lost-index", "reordered-index", "grouped-index")
+_OF_EVERY_VALUE = ("wrong-scale", "shifted")
 REMEDIES_TRIED = 3
 
 
@@ -114,9 +115,22 @@ def _all_alike(results: Sequence[Any]) -> bool:
     return is_names and all(each == results[0] for each in results)
 
 
+def _spares_some_edge(trial: Trial, slip: Test) -> bool:
+    """Whether a row at the edges is right, though this slip would have spoilt it."""
+    exercise = trial.exercise
+    for attempt in [] if trial.halted else trial.attempt(exercise.tables.edges):
+        if attempt.got is not None and (right := _reference(exercise, attempt)) is not None:
+            kept = close(attempt.got, right, exact=True)
+            if not slip(attempt.got[kept], right[kept]):
+                return True
+    return False
+
+
 def _general_slip(
-    exercise: Exercise, failed: Sequence[Attempt], passed: Sequence[Attempt]
+    trial: Trial, failed: Sequence[Attempt], passed: Sequence[Attempt]
 ) -> Diagnosis | None:
+    exercise = trial.exercise
+
     def shows_constant(attempt: Attempt) -> bool:
         is_numbers = attempt.got is not None and exercise.has_numbers_for(attempt.case)
         if not is_numbers or len(attempt.got) < 2:
@@ -145,6 +159,8 @@ def _general_slip(
             return reference is None or test(attempt.got, reference)
 
         if all(map(explains, [*failed, *passed])):
+            if name in _OF_EVERY_VALUE and _spares_some_edge(trial, test):
+                continue
             return Diagnosis(name, explains, params)
     return None
 
@@ -195,7 +211,7 @@ def _diagnose(
     named = trait != "index" and (
         _remedied(trial, readable, defaults=True)
         or _known_mistake(trial, readable, passed)
-        or _general_slip(trial.exercise, readable, passed)
+        or _general_slip(trial, readable, passed)
         or _omission(trial, [*readable, *passed])
         or _remedied(trial, readable)
     )
@@ -224,7 +240,9 @@ def fault_among(
 
     small = next(filter(shows, sorted(failed, key=lambda each: each.case.rows)), failed[0])
     smallest = without_idle_columns(trial, trial.shrink(small, shows))
-    is_unnamed = diagnosis.id == "unexplained" and smallest.got is not None
+    # Where many results are right, another argument may lead to one by chance.
+    by_chance = diagnosis.id == "other-argument" and not trial.exercise.has_numbers_for(small.case)
+    is_unnamed = (diagnosis.id == "unexplained" or by_chance) and smallest.got is not None
     if is_unnamed and (symptom := next(findings_by_symptom(trial, [smallest, small]), None)):
         return [Fault(symptom, cost)]
     status: Status = "wrong"

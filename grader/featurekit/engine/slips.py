@@ -98,10 +98,14 @@ def number_slips(
             return
         if len(set(got.tolist())) > 2:
             yield "clipped", {}, _gives(lambda values: values.clip(got.min(), got.max()))
-        # Among large numbers, a shift is within the tolerance of some factor.
-        if factor and not close(got - expected, offset).all():
+        # A small error is within the tolerance of many a slip: a true one leaves little of it.
+        error, after_scale, after_shift = (
+            abs(got - x).max() for x in (expected, expected * factor, expected + offset)
+        )
+        if factor and after_scale < min(after_shift, error / 20):
             yield "wrong-scale", {"factor": cell(factor)}, _gives(lambda values: values * factor)
-        yield "shifted", {"offset": cell(offset)}, _gives(lambda values: values + offset)
+        if after_shift < error / 20:
+            yield "shifted", {"offset": cell(offset)}, _gives(lambda values: values + offset)
         yield "rows-reordered", {}, same_values
         if not exact and len(got) > 200 and abs(expected).mean() > 0.2:
             yield "slightly-off", {}, _within(0.004)

@@ -1,5 +1,6 @@
 """What can be shown of a mistake that no course foresaw: which part of the work it lies in."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -11,7 +12,7 @@ from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Exercise, Symptom
 from featurekit.engine.idle_columns import idle_columns, with_column_changed
 from featurekit.engine.plain import Floats
-from featurekit.engine.results import Finding
+from featurekit.engine.results import Evidence, Finding
 from featurekit.engine.shapes import PerRow, close, reference_for
 from featurekit.engine.trial import Attempt, Trial
 
@@ -69,6 +70,16 @@ def _in_halves(trial: Trial, attempt: Attempt, block: Block) -> list[Attempt]:
     return right if len(right) == len(halves) else []
 
 
+def _in_part(trial: Trial, attempt: Attempt, block: Block) -> list[Attempt]:
+    rows = range(len(attempt.case[block[0]]))
+    is_about = trial.exercise.shape.about(attempt.case) in block
+    for kept in (rows[:-1], rows[1:]) if is_about else ():
+        for other in _on_rows(trial, attempt, block, kept):
+            if not close(other.got, attempt.got[list(kept)]).all():
+                return [other]
+    return []
+
+
 def _in_every_column(test: Callable[[Floats, Floats], bool]) -> Symptom:
     """A pattern in each table's values, given the right ones. It takes several rows to show."""
 
@@ -93,7 +104,11 @@ def _keeps_the_order(got: Floats, right: Floats) -> bool:
 
 
 _PATTERNS = {"distorted": _in_every_column(_keeps_the_order)}
-_CONTRASTS: dict[str, Contrast] = {"rows-interfere": _in_halves, "order-dependent": _reversed}
+_CONTRASTS: dict[str, Contrast] = {
+    "rows-interfere": _in_halves,
+    "order-dependent": _reversed,
+    "other-rows-matter": _in_part,
+}
 CONTRASTED = ("needless-column", *_CONTRASTS)
 """The symptoms whose evidence is the failed table, followed by others."""
 UNNAMED = ("unexplained", *_PATTERNS, *CONTRASTED)
@@ -117,6 +132,13 @@ def _by_contrast(
         yield Finding(id, "correctness", params, replace(proofs[0], grids=grids))
 
 
+def _shown_by(symptom: Symptom, trial: Trial, smallest: Attempt) -> Attempt | Evidence | None:
+    # A result may be so odd that the symptom cannot even be asked about it.
+    with contextlib.suppress(ArithmeticError, ValueError, LookupError, TypeError):
+        return None if trial.halted else symptom(trial, smallest)
+    return None
+
+
 def findings_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Iterator[Finding]:
     """The most telling first. The first attempt is the smallest."""
     exercise = trial.exercise
@@ -124,7 +146,7 @@ def findings_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Iterator[F
         contrast = partial(with_column_changed, argument, column)
         yield from _by_contrast(trial, attempts[:1], "needless-column", contrast, column=column)
     for id, symptom in (exercise.symptoms | _PATTERNS).items():
-        if not trial.halted and (shown := symptom(trial, attempts[0])):
+        if shown := _shown_by(symptom, trial, attempts[0]):
             evidence = evidence_of(exercise, shown) if isinstance(shown, Attempt) else shown
             yield Finding(id, "correctness", {}, evidence)
     for attempt in attempts:

@@ -257,8 +257,11 @@ def _everywhere(edits: Iterable[tuple[int, Edit]]) -> Iterator[tuple[int, Edit]]
     """A mistake is often made twice: in both operands, or in two methods."""
     alike = defaultdict(list)
     for at, edit in edits:
-        alike[at, edit.mistake, *map(ast.dump, [edit.slot.node, *edit.nodes])].append(edit)
-    for (at, *_), (first, *others) in alike.items():
+        # A step that is left out is the same step, whatever it was done to.
+        kept = ast.dump(edit.nodes[0]) if edit.mistake == "needless-change" else ""
+        trees = (ast.dump(x).replace(kept, "") for x in [edit.slot.node, *edit.nodes])
+        alike[at, (edit.mistake, *trees)].append(edit)
+    for (at, _), (first, *others) in alike.items():
         yield from [(at, replace(first, twins=others))] if others else ()
 
 

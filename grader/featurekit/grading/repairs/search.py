@@ -41,6 +41,8 @@ class _Excerpted:
         self._callee = replace(exercise.callee, file=_STAND_IN, name="run")
         self._code = [ast.unparse(x.node) for x in parts]
         self.seconds = 0.0
+        self.afresh = True
+        """Whether each call defines everything anew, and so remembers no other."""
 
     @contextlib.contextmanager
     def edited(self, at: int, edit: Edit) -> Iterator[None]:
@@ -55,7 +57,7 @@ class _Excerpted:
 
     def call(self, callee: Callee, cases: Sequence[Case]) -> list[Outcome]:
         code = "\n".join(["from __future__ import annotations", *self._code])
-        given = [case.but(_code=code, _name=callee.name) for case in cases]
+        given = [case.but(_code=code, _name=callee.name, _afresh=self.afresh) for case in cases]
         outcomes = self._worker.call(self._callee, given)
         self.seconds += sum(
             CALL_SECONDS if x.failure and x.failure.halts else x.seconds for x in outcomes
@@ -64,13 +66,9 @@ class _Excerpted:
 
 
 def _mending_edit(
-    exercise: Exercise, student: _Excerpted, parts: Sequence[Part], finding: Finding, seed: int
+    trial: Trial, student: _Excerpted, parts: Sequence[Part]
 ) -> tuple[int, Edit] | None:
-    trial = Trial(exercise, student, seed)
-    faults = [] if student.find(exercise.callee).failure else value_faults(trial)
-    # The excerpt may lack something that the answer rests on.
-    if not faults or faults[0].finding.evidence.grids != finding.evidence.grids:
-        return None
+    exercise, seed = trial.exercise, trial.seed
     failed_first = sorted(trial.attempts, key=lambda x: (trial.attempts[x].right, x.rows))
     imported = {name for part in parts if part.is_import for name in bound_by(part.node)}
     student.seconds = 0
@@ -99,7 +97,7 @@ def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
     evidence = replace(finding.evidence, traceback=[place])
     more = ["edit.everywhere"] if edit.twins else []
     if finding.id not in UNNAMED:
-        # The course's own words say what is wrong, and the edit says where.
+        # The name says what is wrong, and the edit says where.
         params = finding.params | params | {"more": " ".join([f"finding.{edit.mistake}", *more])}
         return replace(finding, params=params, evidence=evidence)
     if finding.id in CONTRASTED:
@@ -112,7 +110,8 @@ def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
 
 def needs_a_name(exercise: Exercise, mark: ExerciseResult) -> bool:
     """Not where a range of results is right: many an edit lands in one by chance."""
-    if not mark.findings or mark.findings[0].id not in (*UNNAMED, *exercise.symptoms):
+    vague = (*UNNAMED, *exercise.symptoms, "other-argument")
+    if not mark.findings or mark.findings[0].id not in vague:
         return False
     return not isinstance(exercise.expected(exercise.tables.ordinary[0]), Between)
 
@@ -135,7 +134,17 @@ def _repaired(
         return finding
     limits = Limits(CALL_SECONDS, FORKED_MEMORY_MB if launcher.forks else Limits.memory_mb)
     with RemoteStudent(_with_stand_in(work, source, parts), launcher, limits) as worker:
-        found = _mending_edit(exercise, _Excerpted(worker, exercise, parts), parts, finding, seed)
+        student = _Excerpted(worker, exercise, parts)
+        trial = Trial(exercise, student, seed)
+        if student.find(exercise.callee).failure:
+            return finding
+        if not (faults := value_faults(trial)):
+            student.afresh = False
+            remembers = value_faults(Trial(exercise, student, seed))
+            return replace(finding, id="remembers-calls", params={}) if remembers else finding
+        # The excerpt may lack something that the answer rests on.
+        is_whole = faults[0].finding.evidence.grids == finding.evidence.grids
+        found = _mending_edit(trial, student, parts) if is_whole else None
     return _named(finding, found[1], source, parts[found[0]]) if found else finding
 
 

@@ -1,5 +1,6 @@
 """Loaded in a worker as if it were a student's file. Each call brings the code to run."""
 
+import functools
 import os
 import sys
 from typing import Any
@@ -18,10 +19,17 @@ def _refuse_effects(event: str, arguments: tuple[Any, ...]) -> None:
         raise PermissionError(event)
 
 
-def run(*arguments: Any, _code: str, _name: str, **options: Any) -> Any:
+def _defined(code: str) -> dict[str, Any]:
     names = {x: globals()[x] for x in ("__builtins__", "__name__", "__package__", "__file__")}
-    exec(_code, names)
-    return names[_name](*arguments, **options)
+    exec(code, names)
+    return names
+
+
+_defined_once = functools.cache(_defined)
+
+
+def run(*arguments: Any, _code: str, _name: str, _afresh: bool, **options: Any) -> Any:
+    return (_defined if _afresh else _defined_once)(_code)[_name](*arguments, **options)
 
 
 sys.addaudithook(_refuse_effects)
