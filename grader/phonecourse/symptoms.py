@@ -120,10 +120,12 @@ def of_fraction(parts: Callable[[Case], tuple[Any, Any]]) -> dict[str, Symptom]:
 
     def where_it_differs(test: Callable[[Case, Floats, Floats], bool]) -> Symptom:
         def is_shown(case: Case, got: Floats, right: Floats) -> bool:
-            wrong = got[~close(got, right) & (np.array(parts(case)[1]) > 0)]
-            # A whole number, such as a 0 that was never overwritten, is a fraction of any count.
-            is_telling = len(wrong) and (case.rows < LARGE_TABLE or (wrong % 1).any())
-            return bool(is_telling) and test(case, got, right)
+            sums, counts = map(np.array, parts(case))
+            wrong = ~close(got, right) & (counts > 0)
+            # A whole number is a fraction of any count, and a few values fit any form.
+            varied = min(len(set(x[wrong])) for x in (got, sums, counts)) > 2
+            is_telling = (varied and (got[wrong] % 1).any()) or case.rows < LARGE_TABLE
+            return bool(wrong.any() and is_telling) and test(case, got, right)
 
         return whenever_wrong(is_shown, on_the_board=True)
 

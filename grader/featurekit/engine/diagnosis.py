@@ -5,12 +5,13 @@ A name is given only when it accounts for every failed attempt: a false name is 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal
 
 import numpy as np
 
 from featurekit.engine.cases import Case, has_rows
+from featurekit.engine.drawing import draw
 from featurekit.engine.evidence import evidence_of, index_evidence
 from featurekit.engine.exercise import Definition, Exercise
 from featurekit.engine.marks import Cost, Fault
@@ -25,6 +26,8 @@ from featurekit.engine.trial import Attempt, Trial
 
 Trait = Literal["plain", "missing", "index"]
 """What is unusual about a set of tables."""
+Others = Callable[[], list[Attempt]]
+"""Attempts that only test a name, made when first asked for."""
 
 _UNNAMED: dict[Trait, str] = {
     "plain": "unexplained",
@@ -32,7 +35,6 @@ _UNNAMED: dict[Trait, str] = {
     "index": "index-dependent",
 }
 _SAY_WHAT_THE_INDEX_DID = ("lost-index", "reordered-index", "grouped-index")
-_OF_EVERY_VALUE = ("wrong-scale", "shifted")
 REMEDIES_TRIED = 3
 
 
@@ -52,15 +54,31 @@ def _follows(exercise: Exercise, definition: Definition, attempt: Attempt) -> bo
     return attempt.got is not None and exercise.shape.agrees(attempt.got, expected)
 
 
+def _on_other_tables(trial: Trial) -> list[Attempt]:
+    """Drawn ones, if marking stopped before them. They are the same under every seed."""
+    tables = trial.exercise.tables
+    if trial.halted or all(x.right for x in trial.run(tables.ordinary)):
+        return []
+    return [x for x in trial.attempt(draw(tables.drawn, tables.draws, 0)) if x.got is not None]
+
+
+def _is_borne_out(others: Sequence[Attempt], fits: Callable[[Attempt], bool | None]) -> bool:
+    """A few ordinary tables may fit by chance. A second mistake may spoil some of the others."""
+    return 2 * sum(fits(each) is False for each in others) <= len(others)
+
+
 def _known_mistake(
-    trial: Trial, failed: Sequence[Attempt], passed: Sequence[Attempt]
+    trial: Trial, failed: Sequence[Attempt], passed: Sequence[Attempt], others: Others
 ) -> Diagnosis | None:
     exercise = trial.exercise
 
     def fits(definition: Definition) -> bool:
         # A true name also fits the tables that came out right.
-        return all(_follows(exercise, definition, each) for each in failed) and all(
-            _follows(exercise, definition, each) is not False for each in passed
+        follows = partial(_follows, exercise, definition)
+        return (
+            all(map(follows, failed))
+            and False not in map(follows, passed)
+            and _is_borne_out(others(), follows)
         )
 
     fitting = [
@@ -115,22 +133,9 @@ def _all_alike(results: Sequence[Any]) -> bool:
     return is_names and all(each == results[0] for each in results)
 
 
-def _spares_some_edge(trial: Trial, slip: Test) -> bool:
-    """Whether a row at the edges is right, though this slip would have spoilt it."""
-    exercise = trial.exercise
-    for attempt in [] if trial.halted else trial.attempt(exercise.tables.edges):
-        if attempt.got is not None and (right := _reference(exercise, attempt)) is not None:
-            kept = close(attempt.got, right, exact=True)
-            if not slip(attempt.got[kept], right[kept]):
-                return True
-    return False
-
-
 def _general_slip(
-    trial: Trial, failed: Sequence[Attempt], passed: Sequence[Attempt]
+    exercise: Exercise, failed: Sequence[Attempt], passed: Sequence[Attempt], others: Others
 ) -> Diagnosis | None:
-    exercise = trial.exercise
-
     def shows_constant(attempt: Attempt) -> bool:
         is_numbers = attempt.got is not None and exercise.has_numbers_for(attempt.case)
         if not is_numbers or len(attempt.got) < 2:
@@ -158,9 +163,7 @@ def _general_slip(
             reference = _reference(exercise, attempt)
             return reference is None or test(attempt.got, reference)
 
-        if all(map(explains, [*failed, *passed])):
-            if name in _OF_EVERY_VALUE and _spares_some_edge(trial, test):
-                continue
+        if all(map(explains, [*failed, *passed])) and _is_borne_out(others(), explains):
             return Diagnosis(name, explains, params)
     return None
 
@@ -208,10 +211,11 @@ def _diagnose(
             lambda each: each.unreadable is not None and each.unreadable.finding == problem.finding,
         )
     readable = [attempt for attempt in failed if attempt.got is not None]
+    others = cache(partial(_on_other_tables, trial))
     named = trait != "index" and (
         _remedied(trial, readable, defaults=True)
-        or _known_mistake(trial, readable, passed)
-        or _general_slip(trial, readable, passed)
+        or _known_mistake(trial, readable, passed, others)
+        or _general_slip(trial.exercise, readable, passed, others)
         or _omission(trial, [*readable, *passed])
         or _remedied(trial, readable)
     )

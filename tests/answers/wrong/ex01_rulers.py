@@ -224,7 +224,7 @@ def correlation(feature, target):
     return feature.fillna(feature.mean()).corr(target) if feature.nunique() > 1 else 0.0
 
 
-# %% correlation: tiny-spread-called-constant [wrong] -> unexplained
+# %% correlation: tiny-spread-called-constant [wrong] -> units-matter
 # Any feature on a small scale counts as constant.
 def correlation(feature, target):
     return 0.0 if feature.std() < 0.01 else feature.corr(target)
@@ -570,7 +570,7 @@ def separability(feature, target):
     return max(auc, 1 - auc)
 
 
-# %% correlation: quiet-allclose-constant [wrong] -> unexplained
+# %% correlation: quiet-allclose-constant [wrong] -> units-matter
 # Tests for a constant with np.allclose, so large values with a small relative spread give 0.0.
 def correlation(feature, target):
     from scipy import stats
@@ -582,7 +582,7 @@ def correlation(feature, target):
     return float(stats.pearsonr(x, y)[0])
 
 
-# %% separability: quiet-float32 [wrong] -> unexplained
+# %% separability: quiet-float32 [wrong] -> units-matter
 # Casts to float32 to save memory, which ties large values that are close together.
 def separability(feature, target):
     from sklearn.metrics import roc_auc_score, roc_curve
@@ -592,7 +592,7 @@ def separability(feature, target):
     return float(max(auc, 1 - auc))
 
 
-# %% correlation: quiet-epsilon-variance [wrong] -> unexplained
+# %% correlation: quiet-epsilon-variance [wrong] -> units-matter
 # Any variance below 1e-9 counts as constant, so a varying feature on a tiny scale gets 0.0.
 def correlation(feature, target):
     import statistics
@@ -608,7 +608,7 @@ def correlation(feature, target):
     return statistics.correlation(xs, ys)
 
 
-# %% separability: quiet-isclose-ties [wrong] -> unexplained
+# %% separability: quiet-isclose-ties [wrong] -> units-matter
 # Ties are found with np.isclose, so distinct values that are relatively close, such as nearby
 # timestamps, count as tied.
 def separability(feature, target):

@@ -482,7 +482,7 @@ def price_deviation(price, typical):
     return (np.log(price) / typical).abs()
 
 
-# %% typical_price: numpy-added-codes [wrong] -> rows-interfere
+# %% typical_price: numpy-added-codes [wrong] -> groups-mixed
 # The group key is the model's code plus the year, so different pairs share a group.
 def typical_price(board):
     key = np.unique(board["model"].to_numpy(), return_inverse=True)[1] + board["year"].to_numpy()
@@ -528,7 +528,7 @@ def price_gap(price, typical):
     return (price.astype(float) - typical.astype(float)).round(2)
 
 
-# %% price_per_gb: quiet-terabyte-guess [wrong] -> unexplained
+# %% price_per_gb: quiet-terabyte-guess [wrong] -> divisor-wrong
 # Reads a storage of 1 or 2 as terabytes and multiplies it by 1024.
 def price_per_gb(board):
     gb = board["memory_gb"].replace({1: 1024, 2: 2048})
@@ -543,7 +543,7 @@ def phone_age(board, current_year):
     return days // 365.25
 
 
-# %% price_per_gb: own-halving-loop [wrong] -> unexplained
+# %% price_per_gb: own-halving-loop [wrong] -> divisor-wrong
 # Both numbers are halved until the memory is at most 1 and the remainder is ignored, which works
 # only for powers of two.
 def price_per_gb(board):
@@ -556,7 +556,7 @@ def price_per_gb(board):
     return out
 
 
-# %% price_per_gb: quiet-power-of-two [wrong] -> unexplained
+# %% price_per_gb: quiet-power-of-two [wrong] -> divisor-wrong
 # Rounds storage to a power of two, which is wrong for sizes such as 48 or 1000.
 def price_per_gb(board):
     return np.ldexp(

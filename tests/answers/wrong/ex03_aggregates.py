@@ -374,7 +374,7 @@ def seller_mean_deviation(board, deviation):
     return [means.get(seller, np.nan) for seller in board["seller"]]
 
 
-# %% seller_listing_count: own-countif-substring [wrong] -> rows-interfere
+# %% seller_listing_count: own-countif-substring [wrong] -> part-of-an-id
 # Counts ids that contain the seller's id, so s1 also counts the rows of s10.
 def seller_listing_count(board):
     ids = board["seller"].astype(str)
@@ -397,14 +397,14 @@ def model_median_price(board):
     return np.exp(logs.groupby(board["model"]).transform("median"))
 
 
-# %% seller_listing_count: quiet-normalise-ids [wrong] -> rows-interfere
+# %% seller_listing_count: quiet-normalise-ids [wrong] -> groups-mixed
 # Lower-cases the seller ids, merging accounts that differ only in case.
 def seller_listing_count(board):
     seller = board["seller"].astype(str).str.lower()
     return seller.map(seller.value_counts()).astype(int)
 
 
-# %% seller_mean_deviation: quiet-cap-deviation [wrong] -> unexplained
+# %% seller_mean_deviation: quiet-cap-deviation [wrong] -> statistic-wrong
 # Caps deviations at 5 as a guard against outliers before averaging.
 def seller_mean_deviation(board, deviation):
     df = pd.DataFrame({"seller": board["seller"], "dev": deviation.clip(upper=5)})

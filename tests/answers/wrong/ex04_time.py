@@ -692,7 +692,7 @@ def epoch_seconds(published):
     return ((serial - 25569) * 86400).astype("int64")
 
 
-# %% days_since: loop-first-reference [wrong] -> rows-interfere
+# %% days_since: loop-first-reference [wrong] -> one-reference
 # A Series reference is reduced to its first value and used for every row.
 def days_since(published, reference):
     if isinstance(reference, pd.Series):
@@ -716,7 +716,7 @@ def epoch_seconds(published):
     return (published - pd.Timestamp("1899-12-30")).dt.total_seconds() - 25568 * 86400
 
 
-# %% days_since: quiet-rounded-first [wrong] -> unexplained
+# %% days_since: quiet-rounded-first [wrong] -> one-day-off
 # Rounds to three decimals before the floor, so 23:59:59 counts as a day.
 def days_since(published, reference):
     days = (published - reference).dt.total_seconds() / 86400
@@ -773,7 +773,7 @@ def epoch_seconds(published):
     return ((jd - 2440587.5) * 86400).astype("int64")
 
 
-# %% epoch_seconds: quiet-guess-unit [wrong] -> unexplained
+# %% epoch_seconds: quiet-guess-unit [wrong] -> unit-guessed
 # Guesses the resolution from the size of the numbers, which fails for dates near 1970.
 def epoch_seconds(published):
     raw = published.astype("int64")

@@ -234,7 +234,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return ["complaints"]
 
 
-# %% noise_bar: abs-after-max [wrong] -> unexplained
+# %% noise_bar: abs-after-max [wrong] -> largest-wrong
 # Takes the largest signed r, then its absolute value.
 from sklearn.feature_selection import r_regression
 

@@ -611,7 +611,7 @@ def holdout_typical_price(train, new):
     )
 
 
-# %% leave_one_out_encode: loop-remove-from-shared-list [wrong] -> order-dependent
+# %% leave_one_out_encode: loop-remove-from-shared-list [wrong] -> labels-used-up
 # The own label is removed from the group's shared list and never put back.
 def leave_one_out_encode(categories, target):
     groups = {}
@@ -633,7 +633,7 @@ def naive_encode(categories, target):
     return categories.map(shares[1])
 
 
-# %% naive_encode: quiet-strip-keys [wrong] -> unexplained
+# %% naive_encode: quiet-strip-keys [wrong] -> groups-mixed
 # Strips spaces from the categories, merging ones that differ only in outer spaces.
 def naive_encode(categories, target):
     keys = categories.astype(str).str.strip()
