@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from featurekit import Case
 from featurekit.probes import (
+    Attempt,
     Cost,
     Evidence,
     Fault,
@@ -21,7 +23,7 @@ from featurekit.probes import (
 )
 from featurekit.shapes import Floats, close
 
-from .encoder import FIT, FIT_TRANSFORM, MAX_SEARCHED_ROWS, encoder, scripted, spelled
+from .encoder import FIT, FIT_TRANSFORM, LARGE, MAX_SEARCHED_ROWS, encoder, scripted, spelled
 from .fold_search import other_folds, own_fold
 from .given_folds import NoResult, codes_for
 from .held_out import shown_by
@@ -103,6 +105,15 @@ def _leak(trial: Trial, found: str) -> Fault:
     return leak(found, Evidence(call_text(trial.exercise, case), [table]))
 
 
+def _has_own_folds_prior(trial: Trial, wrong: list[Attempt], options: dict[str, Any]) -> bool:
+    """One small table may fit by chance, but such a prior spoils a larger one too."""
+    if not all(trial.exercise.expected(x.case, own_folds_prior).accepts(x.got) for x in wrong):
+        return False
+    larger = scripted(LARGE, FIT_TRANSFORM, **options)
+    outcome = trial.observe(larger)
+    return not (outcome and trial.judge(larger, outcome).right)
+
+
 def training_codes_leak(trial: Trial) -> list[Fault]:
     wrong = [x for x in trial.wrong_with_default_index() if x.case.script[-1] == FIT_TRANSFORM]
     if not wrong:
@@ -115,9 +126,7 @@ def training_codes_leak(trial: Trial) -> list[Fault]:
     encode, unsmoothed = _encode(trial, **options), _encode(trial, **options | {"smoothing": 0.0})
     if found := _first_found(lambda: _out_of_order(encode)):
         return [Fault(Finding(found, "correctness"), Cost.HALF)]
-    if wrong[0].case.rows <= MAX_SEARCHED_ROWS and all(
-        trial.exercise.expected(x.case, own_folds_prior).accepts(x.got) for x in wrong
-    ):
+    if wrong[0].case.rows <= MAX_SEARCHED_ROWS and _has_own_folds_prior(trial, wrong, options):
         return [leak("own-fold")]
     found = _first_found(
         lambda: encoders.in_large_groups(encode),

@@ -17,7 +17,7 @@ from featurekit.shapes import EitherPerRow, Floats, close
 from .groups import Definition, per_row
 from .listings import fraud, lecture, lecture_feature, sized
 from .metrics import figures
-from .symptoms import only_tables, whenever_wrong
+from .symptoms import right_after, whenever_wrong
 
 EPOCH, SECOND, DAY = datetime(1970, 1, 1), timedelta(seconds=1), timedelta(days=1)
 UNITS = ("s", "ms", "us", "ns")
@@ -94,6 +94,11 @@ def local_time(dates: pd.Series) -> Satisfying:
     return Satisfying(lambda got: np.isin((since_epoch(dates) - got) / 3600, offsets).all())
 
 
+def in_other_units(_: Case, got: Floats, right: Floats) -> bool:
+    scaled = np.outer(1e3 ** np.arange(-3, 4), right)
+    return bool((abs(got - scaled) < 1 + abs(got) / 1e9).any(axis=0).all())
+
+
 epoch_seconds = Exercise(
     "epoch_seconds(published: pd.Series) -> pd.Series",
     points=2,
@@ -107,11 +112,7 @@ epoch_seconds = Exercise(
         "time-of-day-wrong": whenever_wrong(
             lambda _, got, right: (abs(got - right) < 86_400).all()
         ),
-        "unit-guessed": whenever_wrong(
-            lambda _, got, right: any(
-                (abs(got - right * 1e3**x) < 1 + abs(got) / 1e9).all() for x in range(-3, 4) if x
-            )
-        ),
+        "unit-guessed": whenever_wrong(in_other_units),
     },
     mistakes={
         "one-resolution": tuple(ticks_divided_by(10**power) for power in (9, 6, 3)),
@@ -338,6 +339,7 @@ is_night = Exercise(
         "never-night": per_row(lambda _: False),
         "half-the-night": (night(22, 23), night(23, 23), night(0, 4), night(0, 3), night(0, 5)),
         "night-edges": tuple(night(first, last) for first in (21, 22, 23) for last in (3, 4, 5, 6)),
+        "night-moved": tuple(night(first, first + 6) for first in range(21)),
         "midnight-left-out": (
             per_row(lambda hour: hour >= 22 or 0 < hour <= 4),
             per_row(lambda hour: hour >= 22 or 0 < hour < 4),
@@ -398,9 +400,9 @@ cyclic = Exercise(
     definition=on_dial,
     shape=Columns(names=("sin", "cos")),
     symptoms={
-        "whole-steps-only": only_tables(lambda x: x["period"] % 1 or (x["values"] % 1).any()),
-        "one-turn-only": only_tables(
-            lambda x: not x["values"].between(0, x["period"], "left").all()
+        "one-turn-only": right_after(lambda x: x.but(values=x["values"] % x["period"])),
+        "whole-steps-only": right_after(
+            lambda x: x.but(values=np.floor(x["values"]), period=math.ceil(x["period"]))
         ),
         "angle-wrong": whenever_wrong(lambda _, got, __: close((got**2).sum(axis=1), 1).all()),
     },

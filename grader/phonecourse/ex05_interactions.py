@@ -73,7 +73,7 @@ outside_corridor = Exercise(
         ),
         "lower-edge-wrong": only_rows(lambda case: case["price"] < case["typical"]),
         "upper-edge-wrong": only_rows(lambda case: case["price"] > case["typical"]),
-        "edges-wrong": whenever_wrong(is_some_corridor, on_the_board=True),
+        "edges-wrong": whenever_wrong(is_some_corridor),
     },
     mistakes={
         "edge-included": blurred_edges,

@@ -333,6 +333,7 @@ def suspect_tables() -> Tables:
         "score": strong.astype(np.float32),
         "copy": label / 1,
         "small": strong / 2**20,
+        "serial": 2_000_000 + label,
     }
     on_board = Case.of(
         features=lecture().drop(columns="is_fraud"), target=lecture_feature("is_fraud")

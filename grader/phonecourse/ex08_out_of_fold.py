@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Figure, Satisfying, Tables
+from featurekit.probes import Attempt, Trial
 from featurekit.shapes import EitherPerRow, close
 
 from .codes import (
@@ -158,7 +160,8 @@ def fold_tables() -> Tables:
         ],
         edges=[
             folded(SMALL, [0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2], smoothing=2.5),
-            folded(MEDIUM, [10, -1, 3, 3, 10, 3, 3], smoothing=0.5),
+            # Equal numbers above 256 are not one object, which `is` would need.
+            folded(MEDIUM, [260, -1, 3, 3, 260, 3, 3], smoothing=0.5),
             folded(NUMBERED, [1, 2, 3], smoothing=10.0),
             folded(SMALL[:5], [0, 1, 1, 1, 2]),
             folded(LARGE, range(7), smoothing=1.0),
@@ -179,6 +182,22 @@ def parts_in_other_folds(case: Case) -> tuple[list[float], list[float]]:
     return sums, counts
 
 
+def leaves_a_fold_unused(trial: Trial, smallest: Attempt) -> Attempt | None:
+    """Some fold's codes are wrong, and stay as they are when another fold's labels are flipped."""
+    first = trial.wrong_with_default_index()[0]
+    case, folds = first.case, first.case["folds"].to_numpy()
+    for flipped, encoded in permutations(np.unique(folds)[:3], 2):
+        (other,) = trial.attempt([case.but(target=case["target"] ^ (folds == flipped))])
+        rows = folds == encoded
+        got, right = (
+            [x[rows] for x in pair]
+            for pair in [(first.got, other.got), map(trial.exercise.expected, (case, other.case))]
+        )
+        if np.ptp(got[0]) and close(*got).all() and not close(*right).all():
+            return first
+    return None
+
+
 out_of_fold_encode = Exercise(
     "out_of_fold_encode(categories: pd.Series, target: pd.Series, folds: pd.Series,"
     " smoothing: float = 0.0) -> pd.Series",
@@ -189,7 +208,7 @@ out_of_fold_encode = Exercise(
     minor_leak=("full-mean-prior", with_either_prior(Recipe())),
     probes=[labels_of_own_fold],
     vague=["unseen-wrong"],
-    symptoms=of_fraction(parts_in_other_folds),
+    symptoms={"fold-unused": leaves_a_fold_unused, **of_fraction(parts_in_other_folds)},
     mistakes={
         **{name: tuple(map(with_either_prior, recipes)) for name, recipes in MISREADINGS.items()},
         "unseen-wrong": lambda *given: right_where_known(

@@ -30,6 +30,13 @@ def ignores_n_features(trial: Trial, failed: Attempt) -> Attempt | None:
     return failed if _are_alike(trial, [few, many]) else None
 
 
+def keeps_the_sign(trial: Trial, failed: Attempt) -> Evidence | None:
+    singles = trial.attempt([failed.case.but(n_trials=1, random_state=x) for x in range(12)])
+    for each in (x for x in singles if x.got is not None and x.got[0] < 0):
+        return Evidence(call_text(trial.exercise, each.case), [grid([("yours", "", each.got)])])
+    return None
+
+
 def _usual_mean(rows: int, columns: int) -> float:
     return float(np.mean([largest_r(x, rows, columns) for x in np.arange(0.005, 1, 0.01)]))
 
@@ -72,6 +79,7 @@ def trials_combined_wrongly(trial: Trial, failed: Attempt) -> Attempt | None:
 STEPS = {
     "no-noise-drawn": draws_no_noise,
     "columns-not-counted": ignores_n_features,
+    "negative-trial": keeps_the_sign,
     "r-wrong": r_is_wrong,
     "largest-wrong": largest_is_wrong,
     "trials-combined-wrongly": trials_combined_wrongly,

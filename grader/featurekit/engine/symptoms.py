@@ -11,15 +11,13 @@ from featurekit.engine.cases import Block, Case
 from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Exercise, Symptom
 from featurekit.engine.idle_columns import idle_columns, with_column_changed
-from featurekit.engine.plain import Floats
+from featurekit.engine.patterns import PATTERNS, findings_by_pattern
 from featurekit.engine.results import Evidence, Finding
-from featurekit.engine.shapes import PerRow, close, reference_for
+from featurekit.engine.shapes import close, reference_for
 from featurekit.engine.trial import Attempt, Trial
 
 Contrast = Callable[[Trial, Attempt, Block], list[Attempt]]
 """The attempts that show a symptom when set beside this one; none if it has no such."""
-MANY_VALUES = 8
-"""Fewer may fall into a pattern by chance."""
 
 
 def _is_steady(exercise: Exercise, case: Case, block: Block, kept: range) -> bool:
@@ -80,30 +78,6 @@ def _in_part(trial: Trial, attempt: Attempt, block: Block) -> list[Attempt]:
     return []
 
 
-def _in_every_column(test: Callable[[Floats, Floats], bool]) -> Symptom:
-    """A pattern in each table's values, given the right ones. It takes several rows to show."""
-
-    def symptom(trial: Trial, _: Attempt) -> Attempt | None:
-        wrong, most = trial.wrong_with_default_index(), 0
-        if not isinstance(trial.exercise.shape, PerRow):
-            return None
-        for attempt in (x for x in wrong if trial.exercise.has_numbers_for(x.case)):
-            right = reference_for(attempt.got, trial.exercise.expected(attempt.case))
-            if not test(attempt.got, right):
-                return None
-            most = max(most, len(np.unique(attempt.got)))
-        return wrong[0] if most >= MANY_VALUES else None
-
-    return symptom
-
-
-def _keeps_the_order(got: Floats, right: Floats) -> bool:
-    got, right = got[right.argsort()], np.sort(right)
-    same = close(got[1:], got[:-1])
-    return bool(np.where(close(right[1:], right[:-1]), same, same | (got[1:] > got[:-1])).all())
-
-
-_PATTERNS = {"distorted": _in_every_column(_keeps_the_order)}
 _CONTRASTS: dict[str, Contrast] = {
     "rows-interfere": _in_halves,
     "order-dependent": _reversed,
@@ -111,7 +85,7 @@ _CONTRASTS: dict[str, Contrast] = {
 }
 CONTRASTED = ("needless-column", *_CONTRASTS)
 """The symptoms whose evidence is the failed table, followed by others."""
-UNNAMED = ("unexplained", *_PATTERNS, *CONTRASTED)
+UNNAMED = ("unexplained", *PATTERNS, *CONTRASTED)
 """What a leak or a repair names better."""
 
 
@@ -145,10 +119,11 @@ def findings_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Iterator[F
     for argument, column in idle_columns(exercise):
         contrast = partial(with_column_changed, argument, column)
         yield from _by_contrast(trial, attempts[:1], "needless-column", contrast, column=column)
-    for id, symptom in (exercise.symptoms | _PATTERNS).items():
+    for id, symptom in exercise.symptoms.items():
         if shown := _shown_by(symptom, trial, attempts[0]):
             evidence = evidence_of(exercise, shown) if isinstance(shown, Attempt) else shown
             yield Finding(id, "correctness", {}, evidence)
+    yield from findings_by_pattern(trial)
     for attempt in attempts:
         for id, each in _CONTRASTS.items():
             yield from _by_contrast(trial, [attempt], id, each)
