@@ -597,7 +597,7 @@ def test_the_projector_view_names_nobody(visit):
 
 
 def test_similar_work_is_side_by_side_and_stays_text(visit):
-    answers = {x: {"cyclic": Answer(f"{MARKUP} # {x}", 0, frozenset())} for x in ("a b", "c")}
+    answers = {x: {"cyclic": Answer(f"{MARKUP} # {x}", 0, ())} for x in ("a b", "c")}
     pair = SimilarPair("a b", "c", ("cyclic",))
     page = visit(similar_page([pair], answers, list(map(row_of, answers)), EN))
     assert page.locator("pre").all_inner_texts() == [f"{MARKUP} # {x}" for x in answers]

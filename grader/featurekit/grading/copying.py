@@ -63,7 +63,8 @@ def _evidence(answers: Sequence[Answer]) -> NDArray[np.float32]:
 def _shared(one: Answer | None, other: Answer | None) -> bool:
     if one is None or other is None or min(one.size, other.size) < SHORT:
         return False
-    return 2 * len(one.prints & other.prints) >= ALIKE * (len(one.prints) + len(other.prints))
+    in_both = set(one.prints).intersection(other.prints)
+    return 2 * len(in_both) >= ALIKE * (len(one.prints) + len(other.prints))
 
 
 def find_similar(answers: Answers, layout: Layout) -> list[SimilarPair]:
@@ -106,15 +107,16 @@ def _kit_pieces(course: Course) -> dict[str, Answer]:
 
 def copied_from_kit(course: Course, answers: Mapping[str, Answer]) -> list[str]:
     """The course's own functions that stand in these answers, if they are too much for chance."""
-    everything = frozenset[int]().union(*(answer.prints for answer in answers.values()))
+    apart = [frozenset(answer.prints) for answer in answers.values()]
+    everything = frozenset[int]().union(*apart)
 
     def holds(prints: frozenset[int], piece: Answer) -> bool:
-        return len(piece.prints & prints) >= KIT_SHARE * len(piece.prints)
+        return len(prints.intersection(piece.prints)) >= KIT_SHARE * len(piece.prints)
 
     copied = {
         name: piece.size
         for name, piece in _kit_pieces(course).items()
-        if holds(everything, piece) and any(holds(x.prints, piece) for x in answers.values())
+        if holds(everything, piece) and any(holds(x, piece) for x in apart)
     }
     return list(copied) if sum(copied.values()) >= KIT_TOKENS else []
 

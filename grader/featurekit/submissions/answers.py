@@ -20,7 +20,8 @@ class Answer:
     code: str
     size: int
     """In tokens."""
-    prints: frozenset[int]
+    prints: tuple[int, ...]
+    """Sorted, and no set: a whole class's are in memory at once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +95,7 @@ def answer_of(pieces: Iterable[Piece]) -> Answer:
         prints.update(zlib.crc32(" ".join(gram).encode()) for gram in grams)
         size += len(tokens)
         code.append(piece.code)
-    return Answer("\n\n".join(code)[:MAX_SHOWN], size, frozenset(prints))
+    return Answer("\n\n".join(code)[:MAX_SHOWN], size, tuple(sorted(prints)))
 
 
 def _with_helpers(piece: Piece, helpers: Mapping[str, Piece], modules: set[str]) -> list[Piece]:
