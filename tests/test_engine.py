@@ -107,7 +107,9 @@ def test_unseeded_code_gets_the_very_same_result_every_time(guard):
     code = (
         "import numpy as np, random\n"
         "def price_gap(price, typical):\n"
-        "    return price + np.random.default_rng().random() + np.random.rand() + random.random()"
+        "    random.seed(None)\n"
+        "    noise = np.random.default_rng().random() + random.Random().random()\n"
+        "    return price + noise + np.random.rand() + random.random()"
     )
     answer = Answer("ex02_ratios", "price_gap", "", code)
     assert mark(answer, guard) == mark(answer, guard)

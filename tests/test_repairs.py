@@ -6,7 +6,7 @@ from itertools import islice
 
 import pytest
 
-from answer_bank import LANGUAGES, Answer, answers, course, mark
+from answer_bank import EN, LANGUAGES, Answer, answers, course, mark
 from featurekit.grading.marking import mark_submission
 from featurekit.grading.repairs.edits import edits_of
 from featurekit.grading.repairs.excerpt import excerpt
@@ -82,6 +82,26 @@ CASES = [
         "needless-change",
         "tidy(price)",
     ),
+    (
+        GAP.format("return np.where(np.isclose(price, typical, 0.01), 0, price - typical)"),
+        "near-match",
+        "np.isclose(price, typical, 0.01)",
+    ),
+    (
+        GAP.format("return [price.iloc[0] - typical.iloc[at] for at in range(len(price))]"),
+        "fixed-value",
+        "price.iloc[0]",
+    ),
+    (
+        GAP.format(
+            "rows = [[0.0]] * len(price)\n"
+            "    for row, p, t in zip(rows, price, typical):\n"
+            "        row[0] = p - t\n"
+            "    return np.ravel(rows)"
+        ),
+        "shared-object",
+        "[[0.0]] * len(price)",
+    ),
 ]
 
 
@@ -99,11 +119,18 @@ def repaired(code, guard, launcher):
     return before, with_repair(exercise, before, answer.submission, launcher)
 
 
+def edit_in(finding):
+    """It follows a symptom of the course's, and replaces any other name."""
+    more = finding.params.get("more", "").partition(" ")[0]
+    return more.removeprefix("finding.") if more.startswith("finding.") else finding.id
+
+
 @pytest.mark.parametrize(("code", "name", "blamed"), CASES, ids=[x[1] for x in CASES])
 def test_the_line_and_the_kind_of_mistake_are_found(code, name, blamed, guard, launcher):
     before, after = repaired(code, guard, launcher)
     finding = after.findings[0]
-    assert (finding.id, after.score) == (name, before.score) and finding.params["code"] == blamed
+    assert (edit_in(finding), after.score) == (name, before.score)
+    assert finding.params["code"] == blamed
     (place,) = finding.evidence.traceback
     assert blamed in place.code == (HEADER + code).split("\n")[place.line - 1].strip()
     for lang in LANGUAGES:
@@ -122,9 +149,36 @@ def test_every_edit_can_be_written_out_and_is_undone():
 
 
 def test_a_symptom_gives_way_to_its_cause_with_one_table(guard, launcher):
-    before, after = repaired(GAP.format("return price - typical.max()"), guard, launcher)
+    before, after = repaired(GAP.format("return (price - typical).cumsum()"), guard, launcher)
     assert (before.findings[0].id, after.findings[0].id) == ("rows-interfere", "needless-change")
     assert after.findings[0].evidence.grids == before.findings[0].evidence.grids[:1]
+
+
+def test_the_courses_symptom_stays_and_the_edit_follows_it(guard, launcher):
+    before, after = repaired(MEDIANS.replace("SORT", "sorted(a)"), guard, launcher)
+    assert before.findings[0].id == after.findings[0].id == "statistic-wrong"
+    assert after.findings[0].say(EN).startswith(before.findings[0].say(EN) + " `sorted(a)` gives")
+
+
+def test_one_mistake_in_two_places_is_named_once(guard, launcher):
+    code = GAP.format("return price.round(-2) - typical.round(-2)")
+    finding = repaired(code, guard, launcher)[1].findings[0]
+    assert finding.id == "needless-change" and "more than one place" in finding.say(EN)
+
+
+def test_a_cache_that_outlives_the_call_is_named_and_not_the_statistic(guard, launcher):
+    code = MEDIANS.replace("board):\n    table = {}", "board, table={}):")
+    code = code.replace("SORT", "a.sort()").replace("table[model] = (", "x = (")
+    code = code.replace("np.nan\n", "np.nan\n        table.setdefault(model, x)\n")
+    assert repaired(code, guard, launcher)[1].findings[0].id == "remembers-calls"
+
+
+def test_an_edit_that_fits_only_the_usual_tables_is_not_offered(guard, launcher):
+    code = """def correlation(feature, target):
+    x = feature.dropna().tolist()
+    return 0.0 if x[0] == x[-1] else feature.corr(target)"""
+    before, after = repaired(code, guard, launcher)
+    assert before.score < before.max_score and edit_in(after.findings[0]) != "wrong-constant"
 
 
 def test_two_mistakes_get_no_name(guard, launcher):
@@ -160,7 +214,7 @@ def test_a_spawned_worker_has_room_to_import_scikit_learn(guard, monkeypatch):
     monkeypatch.setenv("FEATUREKIT_WORKERS", "spawn")
     answer = next(x for x in answers("wrong") if str(x) == "separability-quiet-float32")
     with Launcher(course) as launcher:
-        assert repaired(answer.code, guard, launcher)[1].findings[0].id == "needless-change"
+        assert edit_in(repaired(answer.code, guard, launcher)[1].findings[0]) == "needless-change"
 
 
 def test_an_edit_that_hangs_costs_neither_the_name_nor_another_mark(launcher):

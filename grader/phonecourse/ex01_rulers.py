@@ -9,7 +9,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Figure, Number, Satisfying, Tables
-from featurekit.probes import Attempt, Trial
+from featurekit.probes import Attempt, Evidence, Trial
 from featurekit.shapes import close
 
 from .groups import NAN, Definition
@@ -125,6 +125,11 @@ def far_from_zero(offset: int) -> Case:
     return Case.of(feature=[float(offset + x) for x in steps], target=[*LABELS, 1, 0, 0, 1, 0, 1])
 
 
+def crowded() -> Case:
+    """No grid of thresholds from one end to the other tells these values apart."""
+    return Case.of(feature=[*(x / 2**24 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5)), 9.0], target=LABELS)
+
+
 def undefined_when_constant(feature: Any, target: Any) -> float:
     return pearson(feature, target) if np.ptp(feature) else NAN
 
@@ -160,6 +165,11 @@ def balanced(case: Case) -> Case | None:
     return case.keep_rows(
         ("feature", "target"), sorted(x for pair in zip(zeros, ones) for x in pair)
     )
+
+
+def turned_round(case: Case) -> Case | None:
+    points_down = on_known_rows(auc)(case["feature"], case["target"]) < 0.5
+    return case.but(feature=-case["feature"]) if points_down else None
 
 
 def has_ties(case: Case) -> bool:
@@ -262,7 +272,7 @@ separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
     points=3,
     tables=lambda: tables(
-        "AUC", [*edges(), far_from_zero(EPOCH_SECONDS)], deviation=0.990, hour=0.684
+        "AUC", [*edges(), far_from_zero(EPOCH_SECONDS), crowded()], deviation=0.990, hour=0.684
     ),
     definition=on_known_rows(folded_auc),
     shape=Number(),
@@ -271,6 +281,7 @@ separability = Exercise(
         "side-wrong": whenever_wrong(lambda _, got, right: close(got, 1 - right).all()),
         **SYMPTOMS,
         "spacing-matters": spacing_matters,
+        "fold-wrong": right_after(turned_round),
         "ties-wrong": only_tables(has_ties),
     },
     mistakes={
@@ -353,6 +364,11 @@ def with_neighbours(count: int) -> Definition:
     return on_known_rows(lambda x, y, state: information(x, y, state, n_neighbors=count))
 
 
+def is_no_such_estimate(trial: Trial, smallest: Attempt) -> Attempt | Evidence | None:
+    is_ever_right = any(x.right for x in trial.run(trial.exercise.tables.ordinary))
+    return None if is_ever_right else ignoring(tied, random_state=7)(trial, smallest)
+
+
 mutual_information = Exercise(
     "mutual_information(feature: pd.Series, target: pd.Series, random_state: int = 42) -> float",
     points=3,
@@ -360,7 +376,7 @@ mutual_information = Exercise(
     definition=on_known_rows(information),
     shape=Number(),
     valid=four_of_each_class,
-    symptoms={"own-estimate": ignoring(tied, random_state=7)},
+    symptoms={"own-estimate": is_no_such_estimate},
     mistakes={
         "random-state-ignored": (
             on_known_rows(lambda x, y, _: information(x, y, 42)),

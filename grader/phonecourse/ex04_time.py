@@ -383,7 +383,7 @@ def dial_tables() -> Tables:
             Case.of(values=[1, 21_601, 50_000], period=86_400),
             Case.of(values=[-3, 0.5, 12, 13.25], period=12),
             Case.of(values=[0.25, 1, 2, 3.5], period=2.5),
-            Case.of(values=[0.125, 0.5], period=0.75),
+            Case.of(values=[0.125, 0.25, 0.5, 1], period=0.75),
         ],
         drawn=dial_cases(),
         draws=5,

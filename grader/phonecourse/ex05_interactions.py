@@ -144,12 +144,15 @@ def merged(first: pd.Series, second: pd.Series) -> Satisfying:
 
 
 def split_up(first: pd.Series, second: pd.Series) -> Satisfying:
-    """Labels that are right, or else give some pair more than one."""
+    """Labels that are right, or else give some pair more than one, if a pair comes twice."""
     rows = list(zip(first, second))
     return Satisfying(
         lambda got: (
             None not in got
-            and (len(set(zip(rows, got))) > len(set(rows)) or len(set(got)) == len(set(rows)))
+            and (
+                len(set(zip(rows, got))) > len(set(rows))
+                or len(set(rows)) in (len(set(got)), len(rows))
+            )
         )
     )
 

@@ -58,7 +58,7 @@ def noise_tables() -> Tables:
     return Tables(
         ordinary=[noise_case(40, 4), one_column(), on_board],
         edges=[
-            Case.of(target=[int(row % 7 > 0) for row in range(120)], n_features=2, n_trials=250)
+            Case.of(target=[int(row % 7 > 0) for row in range(120)], n_features=2, n_trials=400)
         ],
         drawn=st.builds(
             noise_case, st.integers(25, 120), st.integers(1, 3), random_state=st.integers(0, 9999)

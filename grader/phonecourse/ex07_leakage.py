@@ -241,7 +241,10 @@ leave_one_out_encode = Exercise(
         "pair-taken-for-lone": in_shared_groups(
             lambda s, n, own: (s - own) / (n - 1) if n > 2 else NAN
         ),
-        "left-out-by-value": in_shared_groups(lambda s, n, own: 1 - own if 0 < s < n else NAN),
+        "left-out-by-value": in_shared_groups(
+            lambda s, n, own: 1 - own if 0 < s < n else NAN,
+            lambda s, n, own: (1 - own) * s / (n - 1),
+        ),
         "zero-replaced": in_shared_groups(lambda s, n, own: (s - own) / (n - 1) or NAN),
         "labels-used-up": from_rows_passed(-1),
         "running-mean": from_rows_passed(1),

@@ -64,8 +64,9 @@ def obeys_its_arguments(trial: Trial) -> list[Fault]:
     follows_state, follows_trials = not all(same[2:4]), not all(same[4:6])
     if not same[1]:
         name, shown = "not-repeatable", [0, 1]
+    elif not follows_state and not follows_trials:
+        name, shown = "no-noise-drawn", [0, 2, 4]
     elif follows_state != follows_trials:
-        # A formula that draws no noise follows neither, and is not wrong.
         name, shown = (
             ("trials-ignored", [0, 4]) if follows_state else ("random-state-ignored", [0, 2])
         )

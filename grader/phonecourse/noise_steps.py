@@ -14,20 +14,9 @@ SINGLE_TRIALS, BY_CHANCE = 600, 0.12
 QUICK_SECONDS = 0.005
 
 
-def _are_alike(trial: Trial, cases: list[Case]) -> bool:
-    results = [x.got[0] for x in trial.attempt(cases) if x.got is not None]
-    return len(results) == len(cases) and len(set(results)) == 1
-
-
-def draws_no_noise(trial: Trial, failed: Attempt) -> Attempt | None:
-    usual = trial.exercise.tables.ordinary[0]
-    is_fixed = _are_alike(trial, [usual, usual.but(random_state=1), usual.but(n_trials=1)])
-    return failed if is_fixed else None
-
-
 def ignores_n_features(trial: Trial, failed: Attempt) -> Attempt | None:
-    few, many = (failed.case.but(n_features=count, n_trials=15) for count in (1, 10))
-    return failed if _are_alike(trial, [few, many]) else None
+    few, many = trial.attempt([failed.case.but(n_features=x, n_trials=15) for x in (1, 10)])
+    return failed if few.got is not None and few.got == many.got else None
 
 
 def keeps_the_sign(trial: Trial, failed: Attempt) -> Evidence | None:
@@ -61,8 +50,11 @@ def _shown(trial: Trial, case: Case, columns: int) -> Evidence:
 
 
 def r_is_wrong(trial: Trial, failed: Attempt) -> Evidence | None:
-    is_off = abs(_share_of_usual(trial, failed.case, 1) - 1) > BY_CHANCE
-    return _shown(trial, failed.case, 1) if is_off else None
+    case, share = failed.case, _share_of_usual(trial, failed.case, 1)
+    # A wrong r spoils many trials as it spoils one.
+    in_many = failed.got[0] / _usual_mean(case.rows, case["n_features"])
+    is_off = abs(share - 1) > BY_CHANCE and 0.5 < share / in_many < 2
+    return _shown(trial, case, 1) if is_off else None
 
 
 def largest_is_wrong(trial: Trial, failed: Attempt) -> Evidence | None:
@@ -77,7 +69,6 @@ def trials_combined_wrongly(trial: Trial, failed: Attempt) -> Attempt | None:
 
 
 STEPS = {
-    "no-noise-drawn": draws_no_noise,
     "columns-not-counted": ignores_n_features,
     "negative-trial": keeps_the_sign,
     "r-wrong": r_is_wrong,

@@ -53,10 +53,10 @@ def findings_by_pattern(trial: Trial) -> Iterator[Finding]:
     is_per_row = (exercise.has_numbers_for(x.case) and exercise.shape.about(x.case) for x in wrong)
     if not wrong or not all(is_per_row):
         return
-    largest, is_varied = wrong[-1], len(np.unique(wrong[-1].got)) >= MANY_VALUES
+    largest, values = wrong[-1], len(np.unique(wrong[-1].got))
     for column in _keys(trial, largest):
         shows = partial(_follows_wrongly, trial, column)
-        is_telling = is_varied or (column is None and len(largest.got) >= MANY_VALUES)
+        is_telling = len(largest.got) >= MANY_VALUES * values or values >= MANY_VALUES
         always = all(_follows(x.got, _keys(trial, x).get(column, [0])) for x in wrong)
         if is_telling and always and shows(largest):
             evidence = evidence_of(exercise, trial.shrink(next(filter(shows, wrong)), shows))
@@ -64,7 +64,7 @@ def findings_by_pattern(trial: Trial) -> Iterator[Finding]:
                 ("one-column-decides", {"column": column}) if column else ("one-value-for-all", {})
             )
             yield Finding(id, "correctness", params, evidence)
-    if is_varied and all(
+    if values >= MANY_VALUES and all(
         x.got.ndim == 1 and _keeps_the_order(x.got, _right(trial, x)) for x in wrong
     ):
         yield Finding("distorted", "correctness", {}, evidence_of(exercise, wrong[0]))

@@ -1,6 +1,7 @@
 """Wrong answers to ex01_rulers.py: each block is one answer with one mistake."""
 
 # ruff: noqa: E402, F811
+import math
 import numpy as np
 import pandas as pd
 
@@ -683,3 +684,245 @@ def correlation(feature, target):
         return 0.0
     slope, intercept = np.polyfit(x - x.mean(), y, 1)
     return slope * y.std() / x.std()
+
+
+# %% separability: own-zip-pairs [wrong] -> paired-in-turn
+# It pairs frauds and honest rows with zip instead of comparing all pairs.
+def separability(feature, target):
+    frauds = feature[target == 1].dropna()
+    honest = feature[target == 0].dropna()
+    results = []
+    for f, h in zip(frauds, honest):
+        if f > h:
+            results.append(1)
+        elif f == h:
+            results.append(0.5)
+        else:
+            results.append(0)
+    auc = sum(results) / len(results)
+    return max(auc, 1 - auc)
+
+
+# %% correlation: own-balanced-formula [wrong] -> classes-equal
+# It uses the factor 1/2, which holds only for classes of equal size.
+def correlation(feature, target):
+    x, y = np.array(feature, dtype=float), np.array(target)
+    ok = ~np.isnan(x)
+    x, y = x[ok], y[ok]
+    if np.ptp(x) == 0:
+        return 0.0
+    return (x[y == 1].mean() - x[y == 0].mean()) / x.std() / 2
+
+
+# %% separability: own-gini-from-scorecards [wrong] -> distance-from-coin
+# It returns the absolute Gini coefficient, from 0 to 1, instead of the folded AUC.
+def separability(feature, target):
+    from sklearn.metrics import roc_auc_score
+
+    known = feature.notna()
+    return abs(2 * roc_auc_score(target[known], feature[known]) - 1)
+
+
+# %% separability: own-halved-ties [wrong] -> ties-wrong
+# Integer division of the tie count drops the last half win.
+def values_of_class(feature, target, wanted):
+    values = []
+    for value, label in zip(feature, target):
+        if label == wanted and not pd.isna(value):
+            values.append(value)
+    return values
+
+
+def separability(feature, target):
+    frauds = values_of_class(feature, target, 1)
+    honest = values_of_class(feature, target, 0)
+    wins = 0
+    ties = 0
+    for f in frauds:
+        for h in honest:
+            if f > h:
+                wins += 1
+            elif f == h:
+                ties += 1
+    auc = (wins + ties // 2) / (len(frauds) * len(honest))
+    return max(auc, 1 - auc)
+
+
+# %% separability: common-direction-auto [wrong] -> side-wrong
+# It picks the direction from the class medians, as pROC does, so it can fall below 0.5.
+def separability(feature, target):
+    from sklearn.metrics import roc_auc_score
+
+    df = pd.DataFrame({"x": feature, "y": target}).dropna()
+    if df.x[df.y == 1].median() >= df.x[df.y == 0].median():
+        return float(roc_auc_score(df.y, df.x))
+    return float(roc_auc_score(df.y, -df.x))
+
+
+# %% correlation: own-point-biserial [wrong] -> target-spread-wrong
+# The point-biserial formula lacks the square root over p * q.
+def correlation(feature, target):
+    x = np.array(feature, dtype=float)
+    y = np.array(target, dtype=float)
+    ok = ~np.isnan(x)
+    x, y = x[ok], y[ok]
+    if x.max() == x.min():
+        return 0.0
+    p = np.mean(y)
+    q = 1 - p
+    m1, m0 = np.mean(x[y == 1]), np.mean(x[y == 0])
+    return (m1 - m0) / np.std(x) * p * q
+
+
+# %% separability: common-threshold-sweep [wrong] -> spacing-matters
+# The ROC curve is sampled at 100 evenly spaced thresholds instead of every value.
+def separability(feature, target):
+    x = np.array(feature, dtype=float)
+    y = np.array(target)
+    ok = ~np.isnan(x)
+    x, y = x[ok], y[ok]
+    T = np.append(np.inf, np.linspace(x.max(), x.min(), 100))
+    tpr = np.array([np.mean(x[y == 1] >= t) for t in T])
+    fpr = np.array([np.mean(x[y == 0] >= t) for t in T])
+    A = np.sum(np.diff(fpr) * (tpr[1:] + tpr[:-1]) / 2)
+    return max(A, 1 - A)
+
+
+# %% mutual_information: common-histogram-formula [wrong] -> own-estimate
+# It uses a ten-bin histogram instead of scikit-learn's neighbour estimate.
+def mutual_information(feature, target, random_state=42):
+    x = np.array(feature, dtype=float)
+    y = np.array(target)
+    ok = ~np.isnan(x)
+    H = np.histogram2d(x[ok], y[ok], bins=[10, 2])[0]
+    P = H / H.sum()
+    Q = np.outer(P.sum(axis=1), P.sum(axis=0))
+    return np.sum(P[P > 0] * np.log(P[P > 0] / Q[P > 0]))
+
+
+# %% separability: own-tolerance-in-threshold [wrong] -> spacing-matters
+# A fixed tolerance makes different values within 1e-6 count as tied.
+def separability(feature, target):
+    x, y = np.array(feature, float), np.array(target)
+    ok = ~np.isnan(x)
+    x, y = x[ok], y[ok]
+    pos, neg = x[y == 1], x[y == 0]
+    tpr, fpr = [0.0], [0.0]
+    for level in np.unique(x)[::-1]:
+        tpr.append(np.sum(pos >= level - 1e-6) / len(pos))
+        fpr.append(np.sum(neg >= level - 1e-6) / len(neg))
+    A = 0.0
+    for i in range(1, len(tpr)):
+        A += 0.5 * (tpr[i] + tpr[i - 1]) * (fpr[i] - fpr[i - 1])
+    return max(A, 1 - A)
+
+
+# %% separability: quiet-threshold-grid [wrong] -> spacing-matters
+# It sweeps 1000 evenly spaced thresholds, which merges values that share a step.
+def separability(feature, target):
+    x, y = np.array(feature, float), np.array(target)
+    ok = ~np.isnan(x)
+    x, y = x[ok], y[ok]
+    pos, neg = x[y == 1], x[y == 0]
+    tpr, fpr = [0.0], [0.0]
+    for level in np.linspace(x.max(), x.min(), 1000):
+        tpr.append(np.sum(pos >= level) / len(pos))
+        fpr.append(np.sum(neg >= level) / len(neg))
+    A = 0.0
+    for i in range(1, len(tpr)):
+        A += 0.5 * (tpr[i] + tpr[i - 1]) * (fpr[i] - fpr[i - 1])
+    return max(A, 1 - A)
+
+
+# %% correlation: common-no-constant-check [wrong] -> division-by-zero
+# It divides by zero when the feature is constant.
+def pearson(xs, ys):
+    import math
+
+    mean_x = sum(xs) / len(xs)
+    mean_y = sum(ys) / len(ys)
+    top = 0
+    sq_x = 0
+    sq_y = 0
+    for i in range(len(xs)):
+        top += (xs[i] - mean_x) * (ys[i] - mean_y)
+        sq_x += (xs[i] - mean_x) ** 2
+        sq_y += (ys[i] - mean_y) ** 2
+    return top / math.sqrt(sq_x * sq_y)
+
+
+def correlation(feature, target):
+    xs = []
+    ys = []
+    for x, y in zip(feature, target):
+        if not math.isnan(x):
+            xs.append(x)
+            ys.append(y)
+    return pearson(xs, ys)
+
+
+# %% separability: own-fold-by-adding [wrong] -> fold-wrong
+# It folds a low AUC by adding 0.5 instead of taking it from 1.
+def separability(feature, target):
+    import math
+
+    frauds = []
+    honest = []
+    for value, label in zip(feature, target):
+        if math.isnan(value):
+            continue
+        if label == 1:
+            frauds.append(value)
+        else:
+            honest.append(value)
+    wins = 0
+    for f in frauds:
+        for h in honest:
+            if f > h:
+                wins += 1
+            elif f == h:
+                wins += 0.5
+    auc = wins / (len(frauds) * len(honest))
+    if auc < 0.5:
+        auc += 0.5
+    return auc
+
+
+# %% separability: quiet-break-at-tie [wrong] -> ties-wrong
+# It stops at a fraud's first tie, so further equal honest values earn nothing.
+def separability(feature, target):
+    import math
+
+    frauds = []
+    honest = []
+    for value, label in zip(feature, target):
+        if math.isnan(value):
+            continue
+        if label == 1:
+            frauds.append(value)
+        else:
+            honest.append(value)
+    honest.sort()
+    wins = 0
+    for f in frauds:
+        for h in honest:
+            if f > h:
+                wins += 1
+            elif f == h:
+                wins += 0.5
+                break
+    auc = wins / (len(frauds) * len(honest))
+    return max(auc, 1 - auc)
+
+
+# %% mutual_information: quiet-likert-is-discrete [wrong] -> unexplained
+# It treats an integer feature with up to seven levels as discrete.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+    dat = pd.DataFrame({"iv": feature, "dv": target}).dropna()
+    ordinal = bool(dat["iv"].nunique() <= 7 and (dat["iv"] % 1 == 0).all())
+    mi = mutual_info_classif(
+        dat[["iv"]], dat["dv"], discrete_features=ordinal, random_state=random_state
+    )
+    return mi[0]

@@ -602,3 +602,126 @@ def phone_age(board, current_year):
         days = (now - born).days
         ages.append(days / 365)
     return ages
+
+
+# %% price_deviation: own-ratio-of-logs [wrong] -> ratio-of-logs
+# It divides the logarithms instead of taking the logarithm of the ratio.
+def price_deviation(price, typical):
+    return abs(np.log(price) / np.log(typical))
+
+
+# %% price_deviation: quiet-clipped-ratio [wrong] -> cheap-wrong
+# It raises ratios below 0.01 to 0.01 to avoid the logarithm of zero.
+def price_deviation(price, typical):
+    ratio = (price / typical).clip(lower=0.01)
+    return np.log(ratio).abs()
+
+
+# %% price_ratio: common-relative-change [wrong] -> relative-change
+# It returns the relative difference, so a typical price gives 0.
+def price_ratio(price, typical):
+    p, p0 = price.values, typical.values
+    return (p - p0) / p0
+
+
+# %% phone_age: own-origin-at-first [wrong] -> distorted
+# It shifts the ages so that the first row has age zero.
+def phone_age(board, current_year):
+    age = current_year - board["year"].values
+    return age - age[0]
+
+
+# %% typical_price: own-coalesce-own-price [wrong] -> price-returned
+# It uses the group median only where the row's own price is missing.
+def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform(lambda x: x.fillna(x.median()))
+
+
+# %% price_per_gb: own-sum-over-sum [wrong] -> one-column-decides
+# It divides total price by total storage within each storage size instead of row by row.
+def price_per_gb(board):
+    known = board.assign(gb=board["memory_gb"].where(board["price"].notna()))
+    totals = known.groupby("memory_gb")[["price", "gb"]].transform("sum")
+    return (totals["price"] / totals["gb"]).where(board["price"].notna())
+
+
+# %% price_ratio: own-epsilon-divisor [wrong] -> slightly-off
+# It adds 0.001 to the divisor to avoid division by zero.
+def divide(a, b):
+    if pd.isna(a) or pd.isna(b):
+        return float("nan")
+    return a / (b + 0.001)
+
+
+def price_ratio(price, typical):
+    result = []
+    for i in range(len(price)):
+        result.append(divide(price.iloc[i], typical.iloc[i]))
+    return pd.Series(result, index=price.index)
+
+
+# %% price_ratio: common-price-index [wrong] -> wrong-scale
+# It returns an index with base 100 instead of a ratio.
+def price_ratio(price, typical):
+    return 100 * price / typical
+
+
+# %% price_per_gb: common-mutate-no-pull [wrong] -> whole-table
+# It returns the whole table with the new column instead of the column.
+def price_per_gb(board):
+    return board.assign(price_per_gb=lambda d: d.price / d.memory_gb)
+
+
+# %% typical_price: own-train-split [wrong] -> needless-column
+# It takes the medians from the training rows when there is a split column.
+def typical_price(board):
+    price = board["price"]
+    if "split" in board.columns:
+        price = price.where(board["split"] == "train")
+    return board.assign(p=price).groupby(["model", "year"])["p"].transform("median")
+
+
+# %% price_gap: common-lazy-map [wrong] -> not-a-column
+# It returns the lazy map object instead of a list.
+def price_gap(price, typical):
+    return map(lambda p, t: p - t, price, typical)
+
+
+# %% phone_age: own-minus-equals [wrong] -> rows-interfere
+# `-=` changes current_year itself, so the subtraction piles up from row to row.
+def phone_age(board, current_year):
+    ages = []
+    for phone in board.to_dict("records"):
+        current_year -= phone["year"]
+        ages.append(current_year)
+    return ages
+
+
+# %% price_deviation: own-squared [wrong] -> squared-not-abs
+# It removes the sign by squaring and never takes the root.
+def price_deviation(price, typical):
+    return np.log(price / typical) ** 2
+
+
+# %% price_ratio: quiet-clip-outliers [wrong] -> dear-wrong
+# It caps the ratio at 10.
+def price_ratio(price, typical):
+    return price.div(typical).clip(upper=10)
+
+
+# %% typical_price: own-shared-inner-dict [wrong] -> forgot-model
+# dict.fromkeys gives all models the same inner dict, so prices are pooled by year only.
+def typical_price(board):
+    table = dict.fromkeys(board["model"], {})
+    for row in board.itertuples():
+        table[row.model].setdefault(row.year, []).append(row.price)
+    return [np.nanmedian(table[row.model][row.year]) for row in board.itertuples()]
+
+
+# %% price_deviation: quiet-union-of-halves [wrong] -> reordered-index
+# Glues the cheap and the other rows back together and leaves alignment to labels, which fails when
+# they repeat.
+def price_deviation(price, typical):
+    r = price / typical
+    cheap = r < 1
+    return pd.concat([-np.log(r[cheap]), np.log(r[~cheap])])

@@ -480,3 +480,44 @@ def seller_mean_deviation(board, deviation):
         old = average.get(seller, value)
         average[seller] = (old + value) / 2
     return [average.get(seller, np.nan) for seller in board["seller"]]
+
+
+# %% seller_mean_deviation: own-dropna-whole-table [wrong] -> priceless-rows-dropped
+# dropna on the whole table also loses known deviations in rows without a price.
+def seller_mean_deviation(board, deviation):
+    df = board.copy()
+    df["dev"] = deviation
+    means = df.dropna().groupby("seller")["dev"].mean()
+    return board["seller"].map(means)
+
+
+# %% price_table: own-through-array [wrong] -> not-numbers
+# It passes the rows through one NumPy array, which turns the numbers into text.
+def price_table(board):
+    m, t = np.array(board["model"]), np.array(board["year"])
+    p = np.array(board["price"], dtype=float)
+    rows = []
+    for model, year in sorted(set(zip(m, t))):
+        v = p[(m == model) & (t == year)]
+        rows.append((model, year, np.nanmedian(v), v.size))
+    return pd.DataFrame(np.array(rows), columns=["model", "year", "median_price", "listings"])
+
+
+# %% price_table: own-zipped-uniques [wrong] -> pairs-wrong
+# It pairs the unique models with the unique years one by one.
+def price_table(board):
+    m, t = np.array(board["model"]), np.array(board["year"])
+    p = np.array(board["price"], dtype=float)
+    rows = []
+    for model, year in zip(np.unique(m), np.unique(t)):
+        v = p[(m == model) & (t == year)]
+        rows.append((model, year, np.nanmedian(v), v.size))
+    return pd.DataFrame(rows, columns=["model", "year", "median_price", "listings"])
+
+
+# %% price_table: common-mutate-for-summarise [wrong] -> transform-not-agg
+# It keeps one row per listing instead of one per group.
+def price_table(board):
+    groups = board.groupby(["model", "year"])["price"]
+    df = board.assign(median_price=groups.transform("median"), listings=groups.transform("size"))
+    return df[["model", "year", "median_price", "listings"]]

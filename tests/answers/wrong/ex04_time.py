@@ -858,3 +858,214 @@ def days_since(published, reference):
     days = (end.normalize() - start.normalize()).dt.days
     borrow = end.strftime("%H%M") < start.strftime("%H%M")
     return days - borrow.astype(int)
+
+
+# %% days_since: common-fractional [wrong] -> fractional-days
+# It does not round down to whole days.
+def days_since(published, reference):
+    return (published - reference).dt.total_seconds() / 86400
+
+
+# %% cyclic: own-cos-from-sin [wrong] -> cos-wrong
+# It gets the cosine from a square root, so it is never negative.
+def cyclic(values, period):
+    s = np.sin(2 * np.pi * values / period)
+    return pd.DataFrame({"sin": s, "cos": np.sqrt(1 - s**2)})
+
+
+# %% epoch_seconds: own-leap-count [wrong] -> days-miscounted
+# Its count of leap days includes the current year's before that year is over.
+def epoch_seconds(published):
+    out = []
+    for t in published:
+        days = 365 * (t.year - 1970) + (t.year - 1968) // 4 + t.dayofyear - 1
+        out.append(86400 * days + 3600 * t.hour + 60 * t.minute + t.second)
+    return np.array(out)
+
+
+# %% date_parts: own-epoch-monday [wrong] -> week-wrong
+# It takes 1970-01-01 for a Monday.
+def date_parts(published):
+    t = published.values
+    Y, M, D, H = (t.astype(f"datetime64[{u}]") for u in "YMDh")
+    w = D.astype(int) % 7
+    parts = {
+        "year": Y.astype(int) + 1970,
+        "month": M.astype(int) % 12 + 1,
+        "day": (D - M).astype(int) + 1,
+        "weekday": w,
+        "hour": H.astype(int) % 24,
+        "is_weekend": w >= 5,
+    }
+    return pd.DataFrame(parts, index=published.index)
+
+
+# %% cyclic: common-degrees [wrong] -> degrees
+# It passes an angle in degrees to functions that expect radians.
+def cyclic(values, period):
+    phi = 360 * values.values / period
+    return pd.DataFrame({"sin": np.sin(phi), "cos": np.cos(phi)}, index=values.index)
+
+
+# %% cyclic: own-fourier-sign [wrong] -> sin-wrong
+# It uses the Fourier kernel's minus sign, which flips the sine.
+def cyclic(values, period):
+    x = np.array(values, dtype=float)
+    z = np.exp(-2j * np.pi * x / period)
+    return pd.DataFrame({"sin": z.imag, "cos": z.real}, index=values.index)
+
+
+# %% cyclic: quiet-roots-of-unity [wrong] -> whole-steps-only
+# It looks up roots of unity by whole steps, which fails for fractional values or periods.
+def cyclic(values, period):
+    x = np.array(values, dtype=float)
+    roots = np.exp(2j * np.pi * np.arange(period) / period)
+    z = roots[(x % period).astype(int)]
+    return pd.DataFrame({"sin": z.imag, "cos": z.real}, index=values.index)
+
+
+# %% date_parts: own-reused-dict [wrong] -> one-value-for-all
+# Every row refers to one dictionary, so all rows show the last date.
+def split_date(moment, parts):
+    parts["year"] = moment.year
+    parts["month"] = moment.month
+    parts["day"] = moment.day
+    parts["weekday"] = moment.weekday()
+    parts["hour"] = moment.hour
+    parts["is_weekend"] = moment.weekday() == 5 or moment.weekday() == 6
+    return parts
+
+
+def date_parts(published):
+    rows = []
+    parts = {}
+    for moment in published:
+        rows.append(split_date(moment, parts))
+    return pd.DataFrame(rows, index=published.index)
+
+
+# %% date_parts: own-twelve-hour-format [wrong] -> twelve-hour-clock
+# It formats the hour on a 12-hour clock.
+def split_date(moment):
+    parts = {}
+    parts["year"] = moment.year
+    parts["month"] = moment.month
+    parts["day"] = moment.day
+    parts["weekday"] = moment.weekday()
+    parts["hour"] = int(moment.strftime("%I"))
+    parts["is_weekend"] = moment.weekday() == 5 or moment.weekday() == 6
+    return parts
+
+
+def date_parts(published):
+    rows = []
+    for moment in published:
+        rows.append(split_date(moment))
+    return pd.DataFrame(rows, index=published.index)
+
+
+# %% is_night: own-shifted-clock [wrong] -> night-moved
+# It shifts the clock two hours back instead of forward.
+def is_night(hour):
+    flags = []
+    for h in hour:
+        shifted = (h - 2 + 24) % 24
+        flags.append(shifted < 7)
+    return flags
+
+
+# %% epoch_seconds: common-as-numeric [wrong] -> ticks-not-seconds
+# It returns the stored integers, which are seconds in only one resolution.
+def epoch_seconds(published):
+    return pd.to_numeric(published)
+
+
+# %% epoch_seconds: common-datenum [wrong] -> wrong-scale
+# It returns days since the epoch instead of seconds.
+def epoch_seconds(published):
+    t = published.to_numpy()
+    return (t - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+
+
+# %% epoch_seconds: own-leap-days-by-hand [wrong] -> days-miscounted
+# The count of past leap days includes the current year, so leap years run a day ahead.
+def epoch_seconds(published):
+    s = np.zeros(len(published))
+    for i, t in enumerate(published):
+        days = 365 * (t.year - 1970) + (t.year - 1968) // 4 + t.dayofyear - 1
+        s[i] = 86400 * days + 3600 * t.hour + 60 * t.minute + t.second
+    return s
+
+
+# %% days_since: own-transposed-constant [wrong] -> day-length-wrong
+# It divides by 84600 instead of 86400.
+def days_since(published, reference):
+    t = np.array(published, dtype="datetime64[s]")
+    t0 = np.array(reference, dtype="datetime64[s]")
+    dt = (t - t0).astype(float)
+    return np.floor(dt / 84600)
+
+
+# %% cyclic: common-swapped-axes [wrong] -> sin-cos-swapped
+# It swaps the sine and the cosine.
+def cyclic(values, period):
+    z = np.exp(2j * np.pi * values.to_numpy(float) / period)
+    return pd.DataFrame({"sin": z.real, "cos": z.imag}, index=values.index)
+
+
+# %% cyclic: quiet-principal-power [wrong] -> other-argument
+# It raises a root of unity to the value, which fails for fractional values when the period is below
+# 2.
+def cyclic(values, period):
+    z = np.exp(2j * np.pi / period) ** values.to_numpy(float)
+    return pd.DataFrame({"sin": z.imag, "cos": z.real}, index=values.index)
+
+
+# %% cyclic: own-clamp-progress [wrong] -> one-turn-only
+# It clamps values to one period instead of letting them wrap round.
+def cyclic(values, period):
+    import math
+
+    progress = [min(max(v / period, 0), 1) for v in values]
+    return pd.DataFrame(
+        [{"sin": math.sin(p * math.tau), "cos": math.cos(p * math.tau)} for p in progress],
+        index=values.index,
+    )
+
+
+# %% date_parts: own-time-series-index [wrong] -> grouped-index
+# The result is indexed by the dates instead of the input's index.
+def date_parts(published):
+    df = pd.DataFrame(index=pd.DatetimeIndex(published))
+    for part in ["year", "month", "day", "weekday", "hour"]:
+        df[part] = getattr(df.index, part)
+    df["is_weekend"] = df["weekday"] >= 5
+    return df
+
+
+# %% epoch_seconds: own-average-year [wrong] -> time-of-day-wrong
+# It counts every year as 365.25 days.
+def epoch_seconds(published):
+    out = []
+    for t in published:
+        days = (t.year - 1970) * 365.25 + t.dayofyear - 1
+        out.append(86400 * days + 3600 * t.hour + 60 * t.minute + t.second)
+    return np.array(out)
+
+
+# %% cyclic: quiet-phase-from-first-value [wrong] -> angle-wrong
+# It measures the phase from the smallest value instead of from zero.
+def cyclic(values, period):
+    omega = 2 * np.pi / period
+    t = np.array(values, dtype=float)
+    theta = omega * (t - t.min())
+    return pd.DataFrame({"sin": np.sin(theta), "cos": np.cos(theta)}, index=values.index)
+
+
+# %% epoch_seconds: own-datenum [wrong] -> shifted
+# Uses MATLAB's datenum of 1970, 719529, with Python's ordinals, which is 366 days off.
+def epoch_seconds(published):
+    return [
+        (t.toordinal() - 719529) * 86400 + t.hour * 3600 + t.minute * 60 + t.second
+        for t in published
+    ]

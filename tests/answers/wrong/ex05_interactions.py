@@ -368,3 +368,72 @@ def cross_categories(first, second):
 # values.
 def cross_categories(first, second):
     return pd.factorize(first)[0] * 100 + pd.factorize(second)[0]
+
+
+# %% outside_corridor: quiet-floored-edge [wrong] -> lower-edge-wrong
+# It rounds the lower edge down with //.
+def outside_corridor(price, typical, factor=2.0):
+    low = typical // factor
+    high = typical * factor
+    return (price < low) | (price > high)
+
+
+# %% cross_categories: own-prime-powers [wrong] -> pairs-merged
+# Its labels 2^i * 3^j overflow to zero once the first input has more than 64 categories.
+def cross_categories(first, second):
+    u, i = np.unique(np.array(first), return_inverse=True)
+    v, j = np.unique(np.array(second), return_inverse=True)
+    return 2**i * 3**j
+
+
+# %% polynomial_features: own-binomial-twos [wrong] -> products-wrong
+# It doubles the mixed products, as in the expansion of a square.
+def polynomial_features(frame):
+    X = np.array(frame, dtype=float)
+    i, j = np.triu_indices(X.shape[1])
+    return pd.DataFrame(X[:, i] * X[:, j] * np.where(i == j, 1, 2), index=frame.index)
+
+
+# %% outside_corridor: own-two-sd [wrong] -> factor-unused
+# It reads factor as a number of standard deviations around the typical price.
+def outside_corridor(price, typical, factor=2.0):
+    residual = price - typical
+    return residual.abs() > factor * residual.std()
+
+
+# %% outside_corridor: own-symmetric-tolerance [wrong] -> upper-edge-wrong
+# It uses the lower margin on both sides, so the upper edge is too low.
+def outside_corridor(price, typical, factor=2.0):
+    p = np.array(price, dtype=float)
+    t = np.array(typical, dtype=float)
+    lo = t / factor
+    hi = t + (t - lo)
+    return np.logical_or(p < lo, p > hi)
+
+
+# %% cross_categories: own-prime-weights [wrong] -> pairs-merged
+# It assumes that weighting the codes by two primes makes each sum unique.
+def cross_categories(first, second):
+    u, i = np.unique(np.array(first), return_inverse=True)
+    v, j = np.unique(np.array(second), return_inverse=True)
+    return 31 * i + 37 * j
+
+
+# %% cross_categories: own-str-of-series [wrong] -> one-column-only
+# It turns the whole second Series into one string.
+def cross_categories(first, second):
+    return first.astype(str) + "_" + str(second)
+
+
+# %% outside_corridor: own-three-db-per-octave [wrong] -> edges-wrong
+# It counts 3 dB per doubling, slightly too little, so edge prices fall outside.
+def outside_corridor(price, typical, factor=2.0):
+    p, p0 = price.to_numpy(float), typical.to_numpy(float)
+    gain_db = 10 * np.log10(p / p0)
+    return np.abs(gain_db) > 3 * np.log2(factor)
+
+
+# %% cross_categories: own-cumcount-for-ngroup [wrong] -> pair-split
+# It numbers rows inside each pair instead of numbering the pairs.
+def cross_categories(first, second):
+    return pd.DataFrame({"a": first, "b": second}).groupby(["a", "b"]).cumcount()

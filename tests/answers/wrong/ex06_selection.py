@@ -744,3 +744,263 @@ def select_features(features, target, k, by):
         scores = [mutual_info_classif(features[[c]], target, random_state=42)[0] for c in features]
     ranks = pd.Series(scores).rank(ascending=False, method="first").astype(int) - 1
     return [features.columns[i] for i in ranks][:k]
+
+
+# %% select_features: common-nan-in-sort [wrong] -> constant-misplaced
+# A constant column scores NaN, which breaks the sort.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import mutual_info_classif
+
+    scores = {}
+    for c in features.columns:
+        if by == "correlation":
+            scores[c] = abs(features[c].corr(target))
+        else:
+            scores[c] = mutual_info_classif(features[[c]], target, random_state=42)[0]
+    return sorted(scores, key=scores.get, reverse=True)[:k]
+
+
+# %% select_features: quiet-rounded-scores [wrong] -> correlation-wrong
+# It rounds scores to two decimals, so close correlations keep their column order.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import mutual_info_classif
+
+    scores = {}
+    for c in features.columns:
+        if by == "mutual_information":
+            s = mutual_info_classif(features[[c]], target, random_state=42)[0]
+        elif features[c].nunique() == 1:
+            s = 0
+        else:
+            s = abs(features[c].corr(target))
+        scores[c] = round(s, 2)
+    return sorted(scores, key=scores.get, reverse=True)[:k]
+
+
+# %% noise_bar: own-extreme-value-law [wrong] -> no-noise-drawn
+# It returns the asymptotic formula for the maximum instead of drawing noise.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    return float(np.sqrt(2 * np.log(2 * n_features) / len(target)))
+
+
+# %% noise_bar: own-target-not-centred [wrong] -> r-wrong
+# It does not centre the target, so the norm in the divisor is too large.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    y = np.array(target, dtype=float)
+    best = np.empty(n_trials)
+    for t in range(n_trials):
+        Z = rng.standard_normal((n_features, len(y)))
+        Z = Z - Z.mean(axis=1, keepdims=True)
+        r = Z @ y / (np.linalg.norm(Z, axis=1) * np.linalg.norm(y))
+        best[t] = np.abs(r).max()
+    return float(np.median(best))
+
+
+# %% select_features: quiet-covariance [wrong] -> covariance
+# It ranks by covariance, so a column's scale affects its place.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import mutual_info_classif
+
+    X, y = np.array(features, dtype=float), np.array(target)
+    if by == "correlation":
+        score = np.array([abs(np.cov(x, y)[0, 1]) if np.ptp(x) > 0 else 0.0 for x in X.T])
+    else:
+        score = mutual_info_classif(X, y, discrete_features=False, random_state=0)
+    order = np.argsort(score)[::-1]
+    return [features.columns[j] for j in order[:k]]
+
+
+# %% suspicious_columns: common-try-float [wrong] -> not-passed-over
+# It treats whatever converts to float as numeric, including dates and text made of digits.
+def suspicious_columns(features, target, threshold=0.9):
+    y = np.array(target, dtype=float)
+    names = []
+    for name in features.columns:
+        try:
+            x = np.array(features[name]).astype(float)
+        except (TypeError, ValueError):
+            continue
+        if np.ptp(x) == 0:
+            continue
+        r = np.corrcoef(x, y)[0, 1]
+        if abs(r) >= threshold:
+            names.append(name)
+    return names
+
+
+# %% suspicious_columns: own-threshold-as-angle [wrong] -> cut-elsewhere
+# It compares the angle between the vectors with the threshold, which is a cosine.
+def suspicious_columns(features, target, threshold=0.9):
+    y = np.array(target, dtype=float)
+    names = []
+    for name in features.columns:
+        if features[name].dtype.kind not in "iuf":
+            continue
+        x = np.array(features[name], dtype=float)
+        if np.ptp(x) == 0:
+            continue
+        r = np.corrcoef(x, y)[0, 1]
+        if np.arccos(abs(r)) <= threshold:
+            names.append(name)
+    return names
+
+
+# %% select_features: own-skip-first-row [wrong] -> information-wrong
+# For mutual information it skips the top score as if it were the target's own.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import SelectKBest, f_classif, mutual_info_classif
+
+    if by == "correlation":
+        scores = features.assign(_y=target).corr()["_y"].abs().fillna(0)
+        scores["_y"] = np.inf
+    else:
+        scores = pd.Series(mutual_info_classif(features, target, random_state=0), features.columns)
+    return scores.sort_values(ascending=False).index[1 : k + 1].tolist()
+
+
+# %% noise_bar: own-middle-trial [wrong] -> trials-combined-wrongly
+# It takes the middle trial without sorting.
+def abs_r(column, target):
+    xs = np.array(column, dtype=float)
+    ys = np.array(target, dtype=float)
+    if xs.min() == xs.max() or ys.min() == ys.max():
+        return 0.0
+    return abs(np.corrcoef(xs, ys)[0, 1])
+
+
+def run_trial(target, n_features, rng):
+    best = 0.0
+    for _ in range(n_features):
+        noise = rng.normal(size=len(target))
+        score = abs_r(noise, target)
+        if score > best:
+            best = score
+    return best
+
+
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    rng = np.random.default_rng(random_state)
+    results = []
+    for trial in range(n_trials):
+        results.append(run_trial(target, n_features, rng))
+    return float(results[len(results) // 2])
+
+
+# %% noise_bar: own-closed-form [wrong] -> no-noise-drawn
+# It returns a closed-form median and draws no noise, so random_state has no effect.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    from scipy.special import betaincinv
+
+    N = len(target)
+    return np.sqrt(betaincinv(0.5, (N - 2) / 2, 0.5 ** (1 / n_features)))
+
+
+# %% suspicious_columns: own-shifted-names [wrong] -> names-shifted
+# It indexes all column names with positions from the numeric columns alone.
+def suspicious_columns(features, target, threshold=0.9):
+    y = np.array(target, dtype=float)
+    X = np.array(features.select_dtypes("number"), dtype=float)
+    r = np.full(X.shape[1], np.nan)
+    for j in range(X.shape[1]):
+        if np.ptp(X[:, j]) > 0:
+            r[j] = np.corrcoef(X[:, j], y)[0, 1]
+    idx = np.flatnonzero(np.abs(r) >= threshold)
+    return list(features.columns[idx])
+
+
+# %% select_features: common-ascending [wrong] -> worst-first
+# It sorts upwards and returns the worst columns.
+def select_features(features, target, k, by):
+    from sklearn.feature_selection import mutual_info_classif
+
+    if by == "correlation":
+        s = features.corrwith(target).abs().fillna(0)
+    else:
+        s = pd.Series(mutual_info_classif(features, target, random_state=0), index=features.columns)
+    return list(s.sort_values().head(k).index)
+
+
+# %% suspicious_columns: quiet-tiny-is-flat [wrong] -> columns-missed
+# It calls a column constant by np.allclose, so a leak on a tiny scale or a large offset is passed
+# over.
+def suspicious_columns(features, target, threshold=0.9):
+    y = target.to_numpy(float)
+    found = []
+    for name in features.columns:
+        if features[name].dtype.kind not in "iuf":
+            continue
+        x = features[name].to_numpy(float)
+        if np.allclose(x, x[0]):
+            continue
+        r = np.corrcoef(x, y)[0, 1]
+        if abs(r) >= threshold:
+            found.append(name)
+    return found
+
+
+# %% noise_bar: own-reducer-keeps-sign [wrong] -> negative-trial
+# Its reducer compares |r| but keeps the signed r, so positive and negative trials cancel.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    import random
+    from functools import cmp_to_key, reduce
+
+    rng = np.random.default_rng(random_state)
+    labels = np.array(target, dtype=float)
+
+    def runTrial(_):
+        rs = [np.corrcoef(col, labels)[0][1] for col in rng.random((n_features, len(labels)))]
+        return reduce(lambda best, r: r if abs(r) > abs(best) else best, rs, 0)
+
+    return sum(map(runTrial, range(n_trials))) / n_trials
+
+
+# %% noise_bar: quiet-divides-by-200 [wrong] -> other-argument
+# It divides the total by 200 whatever n_trials is.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    import math
+
+    rng = np.random.default_rng(random_state)
+    labels = np.array(list(target))
+    labels = labels - np.mean(labels)
+    size = math.sqrt(np.dot(labels, labels))
+    if size == 0:
+        return 0.0
+    bests = []
+    for trial in range(n_trials):
+        best = 0
+        for column in range(n_features):
+            noise = rng.random(len(labels))
+            noise = noise - np.mean(noise)
+            r = np.dot(noise, labels) / (math.sqrt(np.dot(noise, noise)) * size)
+            if abs(r) > best:
+                best = abs(r)
+        bests.append(best)
+    return sum(bests) / 200
+
+
+# %% noise_bar: own-sidak-formula [wrong] -> no-noise-drawn
+# It works the bar out from the t distribution and draws no noise, so the state has no effect.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    from scipy import stats
+
+    df = len(target) - 2
+    alpha = 1 - 0.5 ** (1 / n_features)
+    t = stats.t.ppf(1 - alpha / 2, df)
+    return t / np.sqrt(t**2 + df)
+
+
+# %% noise_bar: own-normal-quantile [wrong] -> no-noise-drawn
+# A closed-form quantile replaces the simulation, so another random_state gives the same number.
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    from scipy.stats import norm
+
+    u = 0.5
+    return norm.ppf((1 + u ** (1 / n_features)) / 2) / np.sqrt(len(target) - 1)
+
+
+# %% noise_bar: fixed-forty-columns [wrong] -> columns-not-counted
+def noise_bar(target, n_features, n_trials=200, random_state=0):
+    noise = np.random.default_rng(random_state).normal(size=(n_trials, 40, len(target)))
+    r = [np.corrcoef(target, columns)[0, 1:] for columns in noise]
+    return np.median(np.abs(r).max(axis=1))

@@ -703,3 +703,184 @@ def holdout_typical_price(train, new):
     return [
         fine.get((m, y), coarse.get(m, used.price.median())) for m, y in zip(new.model, new.year)
     ]
+
+
+# %% naive_encode: own-boolean-product [wrong] -> other-rows-matter
+# The product of two boolean arrays says whether there is a fraud, not how many.
+def naive_encode(categories, target):
+    c = np.array(categories)
+    M = c[:, None] == c
+    return (M @ (target.values == 1)) / M.sum(axis=1)
+
+
+# %% naive_encode: quiet-reduceat-unsorted [wrong] -> sums-wrong
+# It sums blocks with reduceat, which assumes that the categories are already sorted.
+def naive_encode(categories, target):
+    _, start, g, n = np.unique(
+        np.array(categories), return_index=True, return_inverse=True, return_counts=True
+    )
+    s = np.add.reduceat(np.array(target, dtype=float), start)
+    return (s / n)[g]
+
+
+# %% leave_one_out_encode: own-subtract-twice [wrong] -> counts-wrong
+# It divides by n - 1 although its n already leaves the row out.
+def leave_one_out_encode(categories, target):
+    c, y = np.array(categories), np.array(target, dtype=float)
+    M = (c[:, None] == c).astype(float) - np.eye(len(y))
+    s, n = M @ y, M.sum(axis=1)
+    return np.where(n > 0, s / np.maximum(n - 1, 1), y.mean())
+
+
+# %% holdout_typical_price: own-any-of-positions [wrong] -> order-dependent
+# It tests the found positions with any(), so a match only at position 0 counts as none.
+def holdout_typical_price(train, new):
+    p = np.array(train["price"], dtype=float)
+    ok = ~np.isnan(p)
+    m, t, p = np.array(train["model"])[ok], np.array(train["year"])[ok], p[ok]
+    out = []
+    for a, b in zip(new["model"], new["year"]):
+        found = np.flatnonzero((m == a) & (t == b))
+        v = p[found]
+        if not found.any():
+            v = p[m == a]
+        if v.size == 0:
+            v = p
+        out.append(np.median(v))
+    return np.array(out)
+
+
+# %% naive_encode: own-overwrite-in-place [wrong] -> group-split
+# It writes codes over a copy of the labels that it is still reading.
+def naive_encode(categories, target):
+    keys = list(categories)
+    values = list(target)
+    for i in range(len(keys)):
+        s = 0
+        n = 0
+        for j in range(len(keys)):
+            if keys[j] == keys[i]:
+                s += values[j]
+                n += 1
+        values[i] = s / n
+    return values
+
+
+# %% holdout_typical_price: own-copied-guard [wrong] -> nan-left
+# A new row without a price gets NaN.
+def median(values):
+    if len(values) == 0:
+        return float("nan")
+    ordered = sorted(values)
+    mid = len(ordered) // 2
+    if len(ordered) % 2 == 1:
+        return ordered[mid]
+    return (ordered[mid - 1] + ordered[mid]) / 2
+
+
+def holdout_typical_price(train, new):
+    byPair = {}
+    byModel = {}
+    allPrices = []
+    for row in train.itertuples():
+        if pd.isna(row.price):
+            continue
+        byPair.setdefault((row.model, row.year), []).append(row.price)
+        byModel.setdefault(row.model, []).append(row.price)
+        allPrices.append(row.price)
+    result = []
+    for row in new.itertuples():
+        key = (row.model, row.year)
+        if pd.isna(row.price):
+            result.append(float("nan"))
+        elif key in byPair:
+            result.append(median(byPair[key]))
+        elif row.model in byModel:
+            result.append(median(byModel[row.model]))
+        else:
+            result.append(median(allPrices))
+    return result
+
+
+# %% naive_encode: quiet-prop-table-second-column [wrong] -> one-class
+# It takes the table's last column, which is the honest share when there are no frauds.
+def naive_encode(categories, target):
+    table = pd.crosstab(categories.values, target.values, normalize="index")
+    return categories.map(table.iloc[:, -1])
+
+
+# %% naive_encode: common-zeros-like-target [wrong] -> truncated
+# The output has the target's integer dtype, so the shares are truncated.
+def naive_encode(categories, target):
+    c = np.array(categories)
+    y = np.array(target)
+    code = np.zeros_like(y)
+    for u in np.unique(c):
+        code[c == u] = np.mean(y[c == u])
+    return code
+
+
+# %% naive_encode: own-regularised-normal-equations [wrong] -> formula-wrong
+# A ridge term of 1e-3 in the normal equations shrinks every share.
+def naive_encode(categories, target):
+    c = np.array(categories)
+    y = np.array(target, dtype=float)
+    A = (c[:, None] == np.unique(c)[None, :]).astype(float)
+    b = np.linalg.solve(A.T @ A + 1e-3 * np.eye(A.shape[1]), A.T @ y)
+    return A @ b
+
+
+# %% holdout_encode: own-ismember-location [wrong] -> seen-taken-for-unseen
+# It tests the match position with > 0, so the first training category counts as unseen.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    y = np.array(train_target, dtype=float)
+    u, G = np.unique(np.array(train_categories), return_inverse=True)
+    p0 = np.mean(y)
+    table = (np.bincount(G, weights=y) + smoothing * p0) / (np.bincount(G) + smoothing)
+    loc = np.zeros(len(new_categories), dtype=int)
+    for k in range(len(u)):
+        loc[np.array(new_categories) == u[k]] = k
+    return np.where(loc > 0, table[loc], p0)
+
+
+# %% naive_encode: quiet-run-sums [wrong] -> group-split
+# It assumes that rows of one category are next to each other.
+def naive_encode(categories, target):
+    c, y = categories.to_numpy(), target.to_numpy(float)
+    starts = np.flatnonzero(np.r_[True, c[1:] != c[:-1]])
+    n = np.diff(np.r_[starts, len(c)])
+    return np.repeat(np.add.reduceat(y, starts) / n, n)
+
+
+# %% holdout_encode: own-beta-mode [wrong] -> unexplained
+# It returns the Beta posterior's mode instead of its mean.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    c, y = train_categories.to_numpy(), train_target.to_numpy(float)
+    prior = y.mean()
+    codes = {}
+    for level in np.unique(c):
+        sample = y[c == level]
+        a = sample.sum() + smoothing * prior
+        b = sample.size + smoothing - a
+        codes[level] = (a - 1) / (a + b - 2) if min(a, b) > 1 else a / (a + b)
+    return np.array([codes.get(level, prior) for level in new_categories])
+
+
+# %% naive_encode: own-honest-share [wrong] -> complement
+# It returns the share of honest rows instead of frauds.
+def naive_encode(categories, target):
+    counts = pd.crosstab(categories.values, target.values).reindex(columns=[0, 1], fill_value=0)
+    return categories.map(counts[0] / counts.sum(axis=1))
+
+
+# %% holdout_typical_price: quiet-split-filter [wrong] -> needless-column
+# Keeps only the rows of train marked "train" in split, when there are any.
+def holdout_typical_price(train, new):
+    used = train[train.split == "train"]
+    if used.price.count() == 0:
+        used = train
+    fine = used.groupby(["model", "year"]).price.median().dropna().to_dict()
+    coarse = used.groupby("model").price.median().dropna().to_dict()
+    return [
+        fine.get((m, y), coarse.get(m, used.price.median())) for m, y in zip(new.model, new.year)
+    ]

@@ -1,6 +1,8 @@
 """Wrong answers to ex08_out_of_fold.py: each block is one answer with one mistake."""
 
 # ruff: noqa: E402, F811
+import math
+from functools import reduce
 import numpy as np
 import pandas as pd
 
@@ -3226,3 +3228,199 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
             table, prior = self._learn(c[~held], y[~held])
             out[held] = c[held].map(table).fillna(prior)
         return out
+
+
+# %% OutOfFoldEncoder: quiet-random-fold-numbers [wrong] -> uneven-folds
+# It draws each row's fold independently, so fold sizes can differ by more than two.
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _codes(self, c, y, new):
+        m, prior = self.smoothing, y.mean()
+        out = np.full(len(new), prior)
+        for a in np.intersect1d(c, new):
+            v = y[c == a]
+            out[new == a] = (v.sum() + m * prior) / (v.size + m)
+        return out
+
+    def fit(self, X, y):
+        self.c_ = np.array(X)[:, 0]
+        self.y_ = np.array(y, dtype=float)
+        return self
+
+    def transform(self, X):
+        return self._codes(self.c_, self.y_, np.array(X)[:, 0])[:, None]
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        c, y = self.c_, self.y_
+        f = np.random.default_rng(self.random_state).integers(self.n_splits, size=len(y))
+        out = np.zeros(len(y))
+        for k in np.unique(f):
+            own = np.flatnonzero(f == k)
+            out[own] = self._codes(np.delete(c, own), np.delete(y, own), c[own])
+        return out[:, None]
+
+
+# %% OutOfFoldEncoder: own-one-to-k [wrong] -> training-codes-wrong
+# The loop stops before the last fold, whose rows keep the code 0.
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _collapse(self, df):
+        prior = df.y.mean()
+        table = df.groupby("g").agg(s=("y", "sum"), n=("y", "size"))
+        return (table.s + self.smoothing * prior) / (table.n + self.smoothing), prior
+
+    def fit(self, X, y):
+        df = pd.DataFrame({"g": X.iloc[:, 0].values, "y": np.asarray(y)})
+        self.codes_, self.prior_ = self._collapse(df)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.prior_).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        df = pd.DataFrame({"g": X.iloc[:, 0].values, "y": np.asarray(y)})
+        rng = np.random.default_rng(self.random_state)
+        fold = rng.permutation(np.resize(np.arange(1, self.n_splits + 1), len(df)))
+        out = np.zeros(len(df))
+        for k in range(1, self.n_splits):
+            codes, prior = self._collapse(df[fold != k])
+            out[fold == k] = df.g[fold == k].map(codes).fillna(prior)
+        return out
+
+
+# %% OutOfFoldEncoder: quiet-impute-mean-code [wrong] -> transform-wrong
+# In transform, an unseen category gets the mean of the codes instead of the prior.
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def _collapse(self, df):
+        prior = df.y.mean()
+        table = df.groupby("g").agg(s=("y", "sum"), n=("y", "size"))
+        return (table.s + self.smoothing * prior) / (table.n + self.smoothing), prior
+
+    def fit(self, X, y):
+        df = pd.DataFrame({"g": X.iloc[:, 0].values, "y": np.asarray(y)})
+        self.codes_, self.prior_ = self._collapse(df)
+        return self
+
+    def transform(self, X):
+        return X.iloc[:, 0].map(self.codes_).fillna(self.codes_.mean()).to_numpy()
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        df = pd.DataFrame({"g": X.iloc[:, 0].values, "y": np.asarray(y)})
+        rng = np.random.default_rng(self.random_state)
+        fold = rng.permutation(np.resize(np.arange(1, self.n_splits + 1), len(df)))
+        out = np.zeros(len(df))
+        for k in range(1, self.n_splits + 1):
+            codes, prior = self._collapse(df[fold != k])
+            out[fold == k] = df.g[fold == k].map(codes).fillna(prior)
+        return out
+
+
+# %% out_of_fold_encode: common-range-folds [wrong] -> crash
+# It assumes that the folds are numbered from 0 without gaps.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    df = pd.DataFrame({"c": categories.values, "y": target.values, "f": folds.values})
+    df["code"] = 0.0
+    for f in range(folds.nunique()):
+        train = df[df["f"] != f]
+        prior = train["y"].mean()
+        g = train.groupby("c")["y"]
+        codes = (g.sum() + smoothing * prior) / (g.count() + smoothing)
+        here = df["f"] == f
+        df.loc[here, "code"] = df.loc[here, "c"].map(codes).fillna(prior)
+    return df["code"].values
+
+
+# %% out_of_fold_encode: own-previous-block [wrong] -> fold-unused
+# It learns each fold's map from the previous fold alone instead of all the others.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    _, c = np.unique(categories.to_numpy(), return_inverse=True)
+    _, f = np.unique(folds.to_numpy(), return_inverse=True)
+    y = target.to_numpy(float)
+    S = np.zeros((f.max() + 1, c.max() + 1))
+    N = np.zeros_like(S)
+    np.add.at(S, (f, c), y)
+    np.add.at(N, (f, c), 1)
+    S_out = np.roll(S, 1, axis=0)
+    N_out = np.roll(N, 1, axis=0)
+    prior = (S_out.sum(axis=1) / N_out.sum(axis=1))[f]
+    s, n = S_out[f, c], N_out[f, c]
+    code = prior.copy()
+    np.divide(s + smoothing * prior, n + smoothing, out=code, where=n > 0)
+    return code
+
+
+# %% OutOfFoldEncoder: common-chunk-helper [wrong] -> uneven-folds
+# It cuts chunks of ceil(n / n_splits) rows, so the last fold can be far too small or absent.
+def toRows(X, y):
+    import math
+    from functools import reduce
+    from sklearn.base import BaseEstimator, TransformerMixin
+
+    return [{"category": c, "label": label} for c, label in zip(X.iloc[:, 0], y)]
+
+
+def buildState(rows, smoothing):
+    prior = reduce(lambda acc, r: acc + r["label"], rows, 0) / len(rows)
+    groups = {}
+    for r in rows:
+        groups.setdefault(r["category"], []).append(r["label"])
+    codes = {c: (sum(ys) + smoothing * prior) / (len(ys) + smoothing) for c, ys in groups.items()}
+    return {"prior": prior, "codes": codes}
+
+
+def selectCode(state, category):
+    return state["codes"].get(category, state["prior"])
+
+
+class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits = n_splits
+        self.smoothing = smoothing
+        self.random_state = random_state
+
+    def fit(self, X, y):
+        self.state_ = buildState(toRows(X, y), self.smoothing)
+        return self
+
+    def transform(self, X):
+        return np.array([selectCode(self.state_, c) for c in X.iloc[:, 0]])
+
+    def fit_transform(self, X, y):
+        self.fit(X, y)
+        chunkSize = math.ceil(len(X) / self.n_splits)
+        rows = [{**r, "fold": i // chunkSize} for i, r in enumerate(toRows(X, y))]
+        states = [
+            buildState([r for r in rows if r["fold"] != f], self.smoothing)
+            for f in range(self.n_splits)
+        ]
+        return np.array([selectCode(states[r["fold"]], r["category"]) for r in rows])
+
+
+# %% out_of_fold_encode: quiet-strict-not-equal [leak] -> own-fold
+# It compares fold numbers with `is not`, so for numbers above 256 a row's own fold is not left out.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    rows = [{"category": c, "label": y, "fold": f} for c, y, f in zip(categories, target, folds)]
+
+    def encode(row):
+        others = [r for r in rows if r["fold"] is not row["fold"]]
+        prior = sum(r["label"] for r in others) / len(others)
+        ys = [r["label"] for r in others if r["category"] == row["category"]]
+        return (sum(ys) + smoothing * prior) / (len(ys) + smoothing) if ys else prior
+
+    return list(map(encode, rows))

@@ -227,9 +227,8 @@ class _Editor:
         )
         if isinstance(value, int) and counts:
             others = [not value] if isinstance(value, bool) else [value - 1, value + 1]
-            shown = slot.node if isinstance(owner, ast.stmt) else owner
             for other in others:
-                yield Edit("wrong-constant", slot, [ast.Constant(other)], shown, slot.node)
+                yield Edit("wrong-constant", slot, [ast.Constant(other)], owner, slot.node)
 
     def omissions(self, slot: Slot) -> Iterator[Edit]:
         if slot.is_value and getattr(slot.node, "id", "") not in self._imported:
@@ -248,9 +247,8 @@ class _Editor:
 
     def fixed_values(self, slot: Slot) -> Iterator[Edit]:
         if isinstance(slot.node, ast.Constant) and type(slot.node.value) in (int, float):
-            shown = slot.node if isinstance(slot.owner, ast.stmt) else slot.owner
             for name in self._locals:
-                yield Edit("fixed-value", slot, [ast.Name(name)], shown, slot.node)
+                yield Edit("fixed-value", slot, [ast.Name(name)], slot.owner, slot.node)
 
 
 def _everywhere(edits: Iterable[tuple[int, Edit]]) -> Iterator[tuple[int, Edit]]:

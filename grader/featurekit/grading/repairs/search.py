@@ -5,12 +5,13 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.resources import files
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from featurekit.engine.calls import Callee, Lookup, Outcome, Student
 from featurekit.engine.cases import Case
+from featurekit.engine.drawing import draw
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.judging import mark_exercise, value_faults
 from featurekit.engine.results import ExerciseResult, Finding
@@ -25,7 +26,7 @@ from featurekit.workers.limits import Limits
 from featurekit.workers.obstacles import bound_by
 from featurekit.workers.remote import RemoteStudent
 
-EDITS_TRIED, MOST_NODES = 800, 3000
+EDITS_TRIED, MOST_NODES, MORE_SEEDS = 800, 3000, 5
 CALL_SECONDS, SEARCH_SECONDS = 1.0, 3.0
 FORKED_MEMORY_MB = 32
 """An edit can make a loop fill the memory. A spawned worker needs more, for its imports."""
@@ -65,6 +66,13 @@ class _Excerpted:
         return outcomes
 
 
+def _more(trial: Trial) -> Iterator[Case]:
+    """Among hundreds of edits, one may pass the usual tables by chance."""
+    tables = trial.exercise.tables
+    for seed in range(trial.seed + 1, trial.seed + 1 + MORE_SEEDS):
+        yield from draw(tables.drawn, tables.draws, seed)
+
+
 def _mending_edit(
     trial: Trial, student: _Excerpted, parts: Sequence[Part]
 ) -> tuple[int, Edit] | None:
@@ -76,7 +84,7 @@ def _mending_edit(
         if student.seconds > SEARCH_SECONDS:
             break
         with student.edited(at, edit):
-            if all(trial.attempt([case])[0].right for case in failed_first):
+            if all(trial.attempt([case])[0].right for case in chain(failed_first, _more(trial))):
                 mark = mark_exercise(exercise, student, seed)
                 if mark.status != "timeout" and all(x.kind == "robustness" for x in mark.findings):
                     return at, edit
