@@ -67,6 +67,19 @@ CASES = [
         "wrong-key",
         "x['p']",
     ),
+    (
+        "def correlation(feature, target):\n"
+        "    return 0.0 if feature.var() < 1e-08 else feature.corr(target)",
+        "small-limit",
+        "feature.var() < 1e-08",
+    ),
+    (
+        RANK_SUM.replace(
+            "feature.dropna(), target[feature.notna()]", "feature[ok], target[ok]"
+        ).replace("    x, y =", "    ok = (feature >= 0).to_numpy()\n    x, y ="),
+        "more-than-missing",
+        "feature >= 0",
+    ),
     (RANK_SUM.replace("n1 + 1", "n1 - 1"), "wrong-operator", "n1 - 1"),
     (RANK_SUM.replace("n1 + 1", "n1 + 2"), "wrong-constant", "n1 + 2"),
     (RANK_SUM.replace("1].sum()", "1].mean()"), "wrong-function", "mean"),

@@ -116,6 +116,8 @@ def edges() -> list[Case]:
         Case.of(feature=[1 - label for label in LABELS], target=LABELS),
         Case.of(feature=[1, 1, 1, 0, 1, 0, 0, 1, 0, 0], target=LABELS),
         Case.of(feature=[(x - 7) / 2**20 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5, 0)], target=LABELS),
+        # A rare flag is nearly constant, and still a feature.
+        Case.of(feature=[0, 1, *[0] * 118], target=LABELS * 12),
     ]
 
 
@@ -268,6 +270,11 @@ def paired_in_turn(feature: Any, target: Any) -> float:
     return float(0.5 + abs(np.mean(wins)) / 2)
 
 
+def best_threshold(feature: Any, target: Any) -> float:
+    cuts = feature[:, None] <= np.unique(feature)
+    return float(0.5 + abs(cuts[target == 1].mean(0) - cuts[target == 0].mean(0)).max() / 2)
+
+
 separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
     points=3,
@@ -321,6 +328,7 @@ separability = Exercise(
         ),
         "side-from-r": on_known_rows(lambda x, y: auc(-x if pearson(x, y) < 0 else x, y)),
         "paired-in-turn": on_known_rows(paired_in_turn),
+        "best-threshold": on_known_rows(best_threshold),
     },
 )
 
@@ -337,9 +345,8 @@ def tied() -> Case:
 def information_tables() -> Tables:
     two_values = tied().but(feature=tied()["feature"] // 4)
     seeded = [tied(), tied().but(random_state=0), tied().but(random_state=7)]
-    return tables(
-        "MI", [*seeded, two_values, far_from_zero(EPOCH_SECONDS)], draws=4, hour=0.291, price=0.069
-    )
+    in_other_units = [far_from_zero(EPOCH_SECONDS), tied().but(feature=tied()["feature"] / 2**20)]
+    return tables("MI", [*seeded, two_values, *in_other_units], draws=4, hour=0.291, price=0.069)
 
 
 def as_discrete(feature: Any, target: Any, _: int) -> float:

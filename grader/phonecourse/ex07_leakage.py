@@ -276,7 +276,8 @@ def holdout_tables() -> Tables:
         simple=[held_out(SELLERS, "abc"), held_out([("x", 0), ("y", 1), ("x", 1)], "yx")],
         edges=[
             held_out(SELLERS, "bzadbc", smoothing=2.5),
-            held_out(SELLERS, "zy", smoothing=10.0),
+            held_out(SELLERS, ["z", "ab"], smoothing=10.0),
+            held_out(list(zip(train["model"], train["is_fraud"])), [BETA, ALFA], smoothing=10.0),
             held_out(SELLERS, "dddzaabcc", smoothing=0.5),
             held_out(list(zip([5, 0, 5, 2, 5], [1, 0, 0, 1, 0])), [1, 0, 5, 2], smoothing=1.0),
         ],

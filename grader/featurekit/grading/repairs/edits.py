@@ -27,6 +27,7 @@ _CONFUSED = [
     ("any", "all"),
 ]
 _NEAR_MATCHES = ("isclose", "allclose", "contains", "startswith", "endswith", "match")
+SMALL_LIMIT = 0.02
 _ACCESSORS = ("dt", "str", "loc", "iloc")
 _NAME_FIELDS: dict[type, str] = {ast.Attribute: "attr", ast.Name: "id", ast.Constant: "value"}
 
@@ -188,6 +189,22 @@ class _Editor:
         if isinstance(node, ast.In):
             yield Edit("near-match", slot, [ast.Eq()], slot.owner)
 
+    def limits(self, slot: Slot) -> Iterator[Edit]:
+        """Before the edits that would only find a way round such a guard."""
+        node = slot.node
+        if not isinstance(node, ast.Compare) or len(node.ops) > 1:
+            return
+        limit, is_upper = (
+            getattr(node.comparators[0], "value", None),
+            isinstance(node.ops[0], ast.Lt | ast.LtE),
+        )
+        if isinstance(limit, float) and 0 < limit < SMALL_LIMIT:
+            yield Edit(
+                "small-limit", slot, [_filled("({}) <= 0" if is_upper else "({}) > 0", node.left)]
+            )
+        if limit == 0 and isinstance(node.ops[0], ast.Gt | ast.GtE):
+            yield Edit("more-than-missing", slot, [_filled("({0}) == ({0})", node.left)])
+
     def copies(self, slot: Slot) -> Iterator[Edit]:
         node = slot.node
         is_stored = isinstance(slot.owner, ast.Assign) and slot.field == "value"
@@ -221,7 +238,7 @@ class _Editor:
         counts = (
             isinstance(value, bool)
             or getattr(owner, "arg", "") in ("axis", "ddof", "start")
-            or isinstance(owner, ast.Compare | ast.Slice | ast.Subscript | ast.Assign)
+            or isinstance(owner, ast.Compare | ast.Slice | ast.Assign)
             or isinstance(getattr(owner, "op", None), ast.Add | ast.Sub)
             or getattr(getattr(owner, "func", None), "id", "") in ("range", "enumerate")
         )
@@ -231,11 +248,13 @@ class _Editor:
                 yield Edit("wrong-constant", slot, [ast.Constant(other)], owner, slot.node)
 
     def omissions(self, slot: Slot) -> Iterator[Edit]:
-        if slot.is_value and getattr(slot.node, "id", "") not in self._imported:
-            mistake, step = (
-                ("not-sorted-first", "sorted") if slot.field == "iter" else ("sign-kept", "abs")
-            )
-            yield Edit(mistake, slot, [ast.Call(ast.Name(step), [slot.node], [])])
+        """Only where students leave these steps out: elsewhere one may hide another mistake."""
+        node = slot.node
+        is_own = isinstance(node, ast.Name) or isinstance(getattr(node, "func", 0), ast.Attribute)
+        if slot.field == "iter" and is_own:
+            yield Edit("not-sorted-first", slot, [_filled("sorted({})", node)])
+        elif slot.is_value and slot.field != "iter" and isinstance(node, ast.BinOp | ast.Call):
+            yield Edit("sign-kept", slot, [_filled("abs({})", node)])
 
     def variables(self, slot: Slot) -> Iterator[Edit]:
         if slot.is_value and getattr(slot.node, "id", "") in self._locals:
@@ -270,9 +289,9 @@ def edits_of(
     editors = [*enumerate(_Editor(statement, imported) for statement in statements)][::-1]
     singles = []
     for kind in (
-        *(_Editor.matches, _Editor.removals, _Editor.operators, _Editor.swaps, _Editor.statements),
-        *(_Editor.copies, _Editor.functions, _Editor.longer_removals, _Editor.constants),
-        *(_Editor.omissions, _Editor.variables, _Editor.fixed_values),
+        *(_Editor.matches, _Editor.removals, _Editor.operators, _Editor.limits, _Editor.swaps),
+        *(_Editor.statements, _Editor.copies, _Editor.functions, _Editor.longer_removals),
+        *(_Editor.constants, _Editor.omissions, _Editor.variables, _Editor.fixed_values),
     ):
         for at, editor in editors:
             edits = [(at, edit) for slot in editor.slots for edit in kind(editor, slot)]
