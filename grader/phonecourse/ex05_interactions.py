@@ -11,7 +11,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Satisfying, Tables
-from featurekit.shapes import EitherPerRow, Floats
+from featurekit.shapes import EitherPerRow, Floats, same_values
 
 from .forms import Labels, Named, Terms
 from .groups import Definition, per_row
@@ -69,7 +69,7 @@ outside_corridor = Exercise(
     definition=per_row(outside),
     symptoms={
         "factor-unused": ignoring(
-            lambda: pairs([(x, 1000) for x in (100, 400, 900, 3000)]), factor=4.0
+            lambda: pairs([(x, 1000) for x in (900, 400, 3000, 100)]), factor=4.0
         ),
         "lower-edge-wrong": only_rows(lambda case: case["price"] < case["typical"]),
         "upper-edge-wrong": only_rows(lambda case: case["price"] > case["typical"]),
@@ -242,13 +242,21 @@ def holds_only_terms(_: Case, got: Named, right: Named) -> bool:
     return not any(Terms().unmatched([column], right)[0] for column in got if column[1].any())
 
 
+def holds_the_same_values(_: Case, got: Named, right: Named) -> bool:
+    mine, theirs = (np.concatenate([values for _, values in x]) for x in (got, right))
+    return same_values(mine, theirs)
+
+
 polynomial_features = Exercise(
     "polynomial_features(frame: pd.DataFrame) -> pd.DataFrame",
     points=4,
     tables=term_tables,
     definition=terms(degree(2)),
     shape=Terms(),
-    symptoms={"pairs-wrong": whenever_wrong(holds_only_terms)},
+    symptoms={
+        "pairs-wrong": whenever_wrong(holds_only_terms),
+        "cells-mixed": whenever_wrong(holds_the_same_values),
+    },
     mistakes={
         "originals-kept": (terms(degree(1), degree(2)), terms(degree(0), degree(1), degree(2))),
         "bias-kept": terms(degree(0), degree(2)),

@@ -333,6 +333,7 @@ def suspect_tables() -> Tables:
         "score": strong.astype(np.float32),
         "copy": label / 1,
         "small": strong / 2**20,
+        "reports": (3 * label).astype(np.uint32),
         "serial": 2_000_000 + label,
     }
     on_board = Case.of(

@@ -36,16 +36,29 @@ def whenever_wrong(test: Callable[[Case, Any, Any], object], on_the_board: bool 
     return symptom
 
 
+def _with_edges(trial: Trial) -> list[Attempt]:
+    """What is said to be the only fault must be so on the tables that marking did not reach."""
+    untried = [x for x in trial.exercise.tables.edges if x not in trial.attempts]
+    return [*trial.attempts.values(), *trial.attempt(untried)]
+
+
 def only_rows(chosen: Callable[[Case], Any]) -> Symptom:
-    return whenever_wrong(lambda case, got, right: (close(got, right) | chosen(case)).all())
+    def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
+        wrong = (x for x in _with_edges(trial) if not x.right)
+        are_chosen = ((close(x.got, right_for(trial, x)) | chosen(x.case)).all() for x in wrong)
+        return smallest if all(are_chosen) else None
+
+    return symptom
 
 
 def only_tables(has_trait: Callable[[Case], object]) -> Symptom:
     """Every table without this trait came out right, and there were such tables."""
 
     def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
-        others = [x.right for x in trial.attempts.values() if not has_trait(x.case)]
-        return smallest if others and all(others) and has_trait(smallest.case) else None
+        if not has_trait(smallest.case):
+            return None
+        others = [x.right for x in _with_edges(trial) if not has_trait(x.case)]
+        return smallest if others and all(others) else None
 
     return symptom
 
@@ -63,11 +76,12 @@ def right_after(change: Callable[[Case], Case | None]) -> Symptom:
 
 
 def ignoring(case: Callable[[], Case], **other: object) -> Symptom:
-    """On this case, the result stays as it is when these arguments change."""
+    """On this case, in either order of its rows, these arguments do not change the result."""
 
     def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
-        first, second = (x.got for x in trial.attempt([case(), case().but(**other)]))
-        return smallest if first is not None and close(first, second).all() else None
+        backwards = case().keep_rows(case().present(())[0], range(case().rows)[::-1])
+        pairs = (trial.attempt([x, x.but(**other)]) for x in (case(), backwards))
+        return smallest if all(close(x.got, y.got).all() for x, y in pairs) else None
 
     return symptom
 
