@@ -194,6 +194,13 @@ def test_an_edit_that_fits_only_the_usual_tables_is_not_offered(guard, launcher)
     assert before.score < before.max_score and edit_in(after.findings[0]) != "wrong-constant"
 
 
+def test_an_edit_that_lets_missing_values_in_is_not_offered(guard, launcher):
+    code = """def seller_mean_deviation(board, deviation):
+    rows = list(zip(board["seller"], deviation))
+    return [np.mean([d for s, d in rows if s == own if d > 0] or np.nan) for own, _ in rows]"""
+    assert edit_in(repaired(code, guard, launcher)[1].findings[0]) == "wrong-operator"
+
+
 def test_two_mistakes_get_no_name(guard, launcher):
     code = GAP.format("return price.round(-2) - typical.round(-3)")
     before, after = repaired(code, guard, launcher)

@@ -81,7 +81,9 @@ def ignoring(case: Callable[[], Case], **other: object) -> Symptom:
     def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
         backwards = case().keep_rows(case().present(())[0], range(case().rows)[::-1])
         pairs = (trial.attempt([x, x.but(**other)]) for x in (case(), backwards))
-        return smallest if all(close(x.got, y.got).all() for x, y in pairs) else None
+        return (
+            smallest if all(x.got.any() and close(x.got, y.got).all() for x, y in pairs) else None
+        )
 
     return symptom
 

@@ -56,7 +56,9 @@ def findings_by_pattern(trial: Trial) -> Iterator[Finding]:
     largest, values = wrong[-1], len(np.unique(wrong[-1].got))
     for column in _keys(trial, largest):
         shows = partial(_follows_wrongly, trial, column)
-        is_telling = len(largest.got) >= MANY_VALUES * values or values >= MANY_VALUES
+        # A rare flag follows almost any column.
+        has_rows_enough = len(largest.got) >= MANY_VALUES * values and (values > 2 or not column)
+        is_telling = has_rows_enough or values >= MANY_VALUES
         always = all(_follows(x.got, _keys(trial, x).get(column, [0])) for x in wrong)
         if is_telling and always and shows(largest):
             evidence = evidence_of(exercise, trial.shrink(next(filter(shows, wrong)), shows))

@@ -926,3 +926,32 @@ def mutual_information(feature, target, random_state=42):
         dat[["iv"]], dat["dv"], discrete_features=ordinal, random_state=random_state
     )
     return mi[0]
+
+
+# %% correlation: quiet-quasi-constant [wrong] -> unexplained
+# It treats a feature with one value in over 95% of rows as constant.
+def correlation(feature, target):
+    df = pd.DataFrame({"x": feature.values, "y": target.values}).dropna()
+    if df.x.value_counts(normalize=True).iloc[0] > 0.95:
+        return 0.0
+    return df.x.corr(df.y)
+
+
+# %% separability: own-ks-distance [wrong] -> best-threshold
+# It rescales the Kolmogorov-Smirnov distance instead of computing the AUC.
+def separability(feature, target):
+    from scipy import stats
+
+    x, y = np.array([feature, target], dtype=float)
+    good = np.isfinite(x)
+    D = stats.ks_2samp(x[good & (y == 1)], x[good & (y == 0)]).statistic
+    return (1 + D) / 2
+
+
+# %% mutual_information: quiet-two-decimals [wrong] -> unexplained
+# It rounds the feature to two decimals, like money, before the estimate.
+def mutual_information(feature, target, random_state=42):
+    from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+    sheet = pd.DataFrame({"x": feature.values, "y": target.values}).dropna().round(2)
+    return mutual_info_classif(sheet[["x"]], sheet["y"], random_state=random_state)[0]

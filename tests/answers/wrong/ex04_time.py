@@ -1069,3 +1069,9 @@ def epoch_seconds(published):
         (t.toordinal() - 719529) * 86400 + t.hour * 3600 + t.minute * 60 + t.second
         for t in published
     ]
+
+
+# %% epoch_seconds: own-kyiv-time [wrong] -> shifted
+# It reads the dates as Kyiv winter time, two hours ahead of UTC.
+def epoch_seconds(published):
+    return published.apply(lambda t: int(pd.Timestamp(str(t) + "+02:00").timestamp()))

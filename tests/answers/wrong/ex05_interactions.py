@@ -312,7 +312,7 @@ def polynomial_features(frame):
     return pd.DataFrame(flat[:, flat.any(axis=0)], index=frame.index)
 
 
-# %% outside_corridor: quiet-rounded-ratio [wrong] -> unexplained
+# %% outside_corridor: quiet-rounded-ratio [wrong] -> edges-wrong
 # Rounds the ratio to four decimals, so a price just outside an edge counts as inside.
 def outside_corridor(price, typical, factor=2.0):
     ratio = (price / typical).round(4)
@@ -394,7 +394,7 @@ def polynomial_features(frame):
     return pd.DataFrame(X[:, i] * X[:, j] * np.where(i == j, 1, 2), index=frame.index)
 
 
-# %% outside_corridor: own-two-sd [wrong] -> factor-unused
+# %% outside_corridor: own-two-sd [wrong] -> unexplained
 # It reads factor as a number of standard deviations around the typical price.
 def outside_corridor(price, typical, factor=2.0):
     residual = price - typical
@@ -437,3 +437,33 @@ def outside_corridor(price, typical, factor=2.0):
 # It numbers rows inside each pair instead of numbering the pairs.
 def cross_categories(first, second):
     return pd.DataFrame({"a": first, "b": second}).groupby(["a", "b"]).cumcount()
+
+
+# %% polynomial_features: own-reshape-for-transpose [wrong] -> cells-mixed
+# It reshapes the stack of terms instead of transposing it, which mixes the rows.
+def polynomial_features(frame):
+    X = frame.to_numpy(dtype=float)
+    n = X.shape[1]
+    terms = np.array([X[:, i] * X[:, j] for i in range(n) for j in range(i, n)])
+    return pd.DataFrame(terms.reshape(len(X), -1), index=frame.index)
+
+
+# %% outside_corridor: own-flag-not-reset [wrong] -> rows-interfere
+# It sets the flag once before the loop, so it stays true after the first hit.
+def outside_corridor(price, typical, factor=2.0):
+    result = []
+    outside = False
+    for _, row in pd.DataFrame({"p": price, "t": typical}).iterrows():
+        if row["p"] < row["t"] / factor or row["p"] > row["t"] * factor:
+            outside = True
+        result.append(outside and not row.isna().any())
+    return result
+
+
+# %% outside_corridor: quiet-decibel-limit [wrong] -> factor-unused
+# The limit is fixed at 6.03 dB, so factor is ignored.
+def outside_corridor(price, typical, factor=2.0):
+    p = np.array(price, dtype=float)
+    t = np.array(typical, dtype=float)
+    gain = 20 * np.log10(p / t)
+    return np.abs(gain) > 6.03

@@ -999,8 +999,25 @@ def noise_bar(target, n_features, n_trials=200, random_state=0):
     return norm.ppf((1 + u ** (1 / n_features)) / 2) / np.sqrt(len(target) - 1)
 
 
-# %% noise_bar: fixed-forty-columns [wrong] -> columns-not-counted
+# %% noise_bar: fixed-three-columns [wrong] -> columns-not-counted
 def noise_bar(target, n_features, n_trials=200, random_state=0):
-    noise = np.random.default_rng(random_state).normal(size=(n_trials, 40, len(target)))
+    noise = np.random.default_rng(random_state).normal(size=(n_trials, 3, len(target)))
     r = [np.corrcoef(target, columns)[0, 1:] for columns in noise]
     return np.median(np.abs(r).max(axis=1))
+
+
+# %% suspicious_columns: quiet-unsigned-skipped [wrong] -> columns-missed
+# The dtype test passes over unsigned integer columns.
+def suspicious_columns(features, target, threshold=0.9):
+    y = np.array(target, dtype=float)
+    hits = []
+    for name in features.columns:
+        if features[name].dtype.kind not in ("i", "f"):
+            continue
+        x = np.array(features[name], dtype=float)
+        if x.min() == x.max():
+            continue
+        rho = np.corrcoef(x, y)[0, 1]
+        if abs(rho) >= threshold:
+            hits.append(name)
+    return hits

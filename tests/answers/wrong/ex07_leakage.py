@@ -884,3 +884,27 @@ def holdout_typical_price(train, new):
     return [
         fine.get((m, y), coarse.get(m, used.price.median())) for m, y in zip(new.model, new.year)
     ]
+
+
+# %% holdout_encode: quiet-shared-string-width [wrong] -> unseen-wrong
+# New text categories are cast to the training array's width, so a longer name can match a shorter
+# one.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    c = np.array(list(train_categories))
+    q = np.array(list(new_categories), dtype=c.dtype)
+    y = train_target.to_numpy(dtype=float)
+    code = np.full(q.size, y.mean())
+    for name in np.unique(c):
+        sel = c == name
+        code[q == name] = (y[sel].sum() + smoothing * y.mean()) / (sel.sum() + smoothing)
+    return code
+
+
+# %% holdout_encode: quiet-small-samples-only [wrong] -> other-argument
+# It smooths only categories with fewer than 30 rows.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    prior = train_target.mean()
+    report = train_target.groupby(train_categories.values).agg(["sum", "count", "mean"])
+    smoothed = (report["sum"] + smoothing * prior) / (report["count"] + smoothing)
+    report["code"] = np.where(report["count"] < 30, smoothed, report["mean"])
+    return new_categories.map(report["code"]).fillna(prior)

@@ -3232,6 +3232,9 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
 
 # %% OutOfFoldEncoder: quiet-random-fold-numbers [wrong] -> uneven-folds
 # It draws each row's fold independently, so fold sizes can differ by more than two.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
 class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
     def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
         self.n_splits = n_splits
@@ -3267,6 +3270,9 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
 
 # %% OutOfFoldEncoder: own-one-to-k [wrong] -> training-codes-wrong
 # The loop stops before the last fold, whose rows keep the code 0.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
 class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
     def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
         self.n_splits = n_splits
@@ -3300,6 +3306,9 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
 
 # %% OutOfFoldEncoder: quiet-impute-mean-code [wrong] -> transform-wrong
 # In transform, an unseen category gets the mean of the codes instead of the prior.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
 class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
     def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
         self.n_splits = n_splits
@@ -3367,10 +3376,12 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
 
 # %% OutOfFoldEncoder: common-chunk-helper [wrong] -> uneven-folds
 # It cuts chunks of ceil(n / n_splits) rows, so the last fold can be far too small or absent.
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
 def toRows(X, y):
     import math
     from functools import reduce
-    from sklearn.base import BaseEstimator, TransformerMixin
 
     return [{"category": c, "label": label} for c, label in zip(X.iloc[:, 0], y)]
 

@@ -27,7 +27,7 @@ _CONFUSED = [
     ("any", "all"),
 ]
 _NEAR_MATCHES = ("isclose", "allclose", "contains", "startswith", "endswith", "match")
-SMALL_LIMIT = 0.02
+TINY_LIMIT, SMALL_LIMIT = 1e-15, 0.02
 _ACCESSORS = ("dt", "str", "loc", "iloc")
 _NAME_FIELDS: dict[type, str] = {ast.Attribute: "attr", ast.Name: "id", ast.Constant: "value"}
 
@@ -161,7 +161,7 @@ class _Editor:
         node = slot.node
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv):
             yield Edit("wrong-order", slot, [_changed(node, left=node.right, right=node.left)])
-        if isinstance(node, ast.Call) and len(node.args) == 2:
+        if isinstance(node, ast.Call) and len({*map(ast.dump, node.args)}) == len(node.args) == 2:
             yield Edit("wrong-order", slot, [_changed(node, args=node.args[::-1])])
 
     def functions(self, slot: Slot) -> Iterator[Edit]:
@@ -191,19 +191,13 @@ class _Editor:
 
     def limits(self, slot: Slot) -> Iterator[Edit]:
         """Before the edits that would only find a way round such a guard."""
-        node = slot.node
-        if not isinstance(node, ast.Compare) or len(node.ops) > 1:
-            return
-        limit, is_upper = (
-            getattr(node.comparators[0], "value", None),
-            isinstance(node.ops[0], ast.Lt | ast.LtE),
-        )
-        if isinstance(limit, float) and 0 < limit < SMALL_LIMIT:
-            yield Edit(
-                "small-limit", slot, [_filled("({}) <= 0" if is_upper else "({}) > 0", node.left)]
-            )
-        if limit == 0 and isinstance(node.ops[0], ast.Gt | ast.GtE):
-            yield Edit("more-than-missing", slot, [_filled("({0}) == ({0})", node.left)])
+        node, value = slot.node, getattr(slot.node, "value", None)
+        if isinstance(value, float) and TINY_LIMIT < value < SMALL_LIMIT:
+            yield Edit("small-limit", slot, [ast.Constant(TINY_LIMIT)], slot.owner, node)
+        if isinstance(node, ast.Compare) and ast.unparse(node.comparators[0]) in ("0", "0.0"):
+            # The test may pick the rows to keep, or those to skip.
+            test = "==" if isinstance(node.ops[0], ast.Gt | ast.GtE | ast.NotEq) else "!="
+            yield Edit("more-than-missing", slot, [_filled(f"({{0}}) {test} ({{0}})", node.left)])
 
     def copies(self, slot: Slot) -> Iterator[Edit]:
         node = slot.node

@@ -67,8 +67,9 @@ class _Excerpted:
 
 
 def _more(trial: Trial) -> Iterator[Case]:
-    """Among hundreds of edits, one may pass the usual tables by chance."""
+    """An edit may pass the usual tables by chance, or by removing a guard for missing values."""
     tables = trial.exercise.tables
+    yield from tables.missing
     for seed in range(trial.seed + 1, trial.seed + 1 + MORE_SEEDS):
         yield from draw(tables.drawn, tables.draws, seed)
 
