@@ -193,7 +193,10 @@ price_deviation = Exercise(
             per_row(lambda price, typical: abs(math.log1p(price) - math.log1p(typical))),
         ),
         "squared-not-abs": of_ratio(lambda ratio: math.log(ratio) ** 2),
-        "ratio-of-logs": per_row(lambda price, typical: abs(math.log(price) / math.log(typical))),
+        "ratio-of-logs": tuple(
+            per_row(lambda price, typical, x=x: abs(math.log(price) / math.log(typical) - x))
+            for x in (0, 1)
+        ),
         "log-of-gap": (
             lambda price, typical: np.log(abs(price - typical)),
             lambda price, typical: abs(np.log(abs(price - typical))),

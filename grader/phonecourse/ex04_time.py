@@ -251,11 +251,13 @@ def with_days_numbered(number: Callable[[datetime], int]) -> Definition:
     return lambda *dates: EitherPerRow(apart(*dates), np.subtract(apart(*dates), earlier(*dates)))
 
 
-def has_another_day(case: Case, got: Floats, _: Floats) -> bool:
+def has_another_day(case: Case, got: Floats, right: Floats) -> bool:
     """Whether days of some one length, but not of 24 hours, give these counts."""
     spans = ((case["published"] - case["reference"]) / DAY).to_numpy()
     shortest, longest = (spans / (got + 1)).max(), np.nanmin(spans / got)
-    return bool(shortest < longest and not shortest < 1 <= longest and (got % 1 == 0).all())
+    # Rounding moves a few rows, and some length would account for those too.
+    is_widespread = (got != right).mean() > 0.2
+    return bool(shortest < longest and is_widespread and (got % 1 == 0).all())
 
 
 days_since = Exercise(

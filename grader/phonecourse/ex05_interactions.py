@@ -126,6 +126,7 @@ def cross_tables() -> Tables:
         edges=[
             crossed([row for x in glue for row in [(f"a{x}b", "c"), ("a", f"b{x}c")]]),
             crossed([("a", "b"), ("b", "a"), ("A", "b"), ("a ", "b"), ("a", "B"), ("a", "b")]),
+            crossed([("7", "1"), ("07", "1"), ("7", "01"), ("70", "1")]),
             crossed([(1, 11), (11, 1), (2, 6), (3, 4), (1, 11), (1, 1), (1, 10), (-1, 1), (1, -1)]),
             crossed([*product(range(-2, 3), range(-2, 3)), *product((3, 4), range(260))]),
             # Any weighted sum of the two codes gives some row of one arm the label of the other.

@@ -230,7 +230,7 @@ def ranking_tables() -> Tables:
                 )
                 for k in (1, 5, 6)
             ),
-            table(LABELS, with_correlations(a=0.5, b=-0.5004, c=0.5002), k=3, by="correlation"),
+            table(LABELS, with_correlations(a=0.5031, b=-0.5034, c=0.5032), k=3, by="correlation"),
             # Two columns that say the same, one of them in tiny units.
             table(
                 LABELS,

@@ -30,6 +30,12 @@ def _wrong_and_small(trial: Trial, rows: str) -> list[Attempt]:
     ]
 
 
+def _repeats(trial: Trial, attempt: Attempt) -> bool:
+    """Code that remembers earlier calls changes its result whatever the new rows hold."""
+    again = shown_by(trial, attempt.case)
+    return again is None or same_values(again, attempt.got)
+
+
 def _fewest_that_mix(trial: Trial, attempt: Attempt, rows: str, own: Floats) -> Evidence:
     case, got = attempt.case, attempt.got
     row = int(np.flatnonzero(~close(own, got))[0])
@@ -55,7 +61,11 @@ def rows_shape_each_other(rows: str) -> Callable[[Trial], list[Fault]]:
             alone = trial.results(
                 [attempt.case.keep_rows((rows,), [x] * count) for x in range(count)]
             )
-            if alone and not same_values(own := np.diag(alone), attempt.got):
+            if (
+                alone
+                and not same_values(own := np.diag(alone), attempt.got)
+                and _repeats(trial, attempt)
+            ):
                 return [leak("held-out-rows-mix", _fewest_that_mix(trial, attempt, rows, own))]
         return []
 
@@ -89,6 +99,7 @@ def new_listings_are_read(trial: Trial) -> list[Fault]:
 
     for attempt in _wrong_and_small(trial, "new"):
         results = trial.results([disguised(attempt.case), discounted(attempt.case)]) or []
-        if not all(same_values(result, attempt.got) for result in results):
+        is_moved = not all(same_values(result, attempt.got) for result in results)
+        if is_moved and _repeats(trial, attempt):
             return [leak("held-out-prices", _one_listing_at_two_prices(trial, attempt))]
     return []

@@ -1075,3 +1075,15 @@ def epoch_seconds(published):
 # It reads the dates as Kyiv winter time, two hours ahead of UTC.
 def epoch_seconds(published):
     return published.apply(lambda t: int(pd.Timestamp(str(t) + "+02:00").timestamp()))
+
+
+# %% days_since: quiet-round-then-floor [wrong] -> one-day-off
+# It rounds to two decimals before the floor, so a day that is minutes short counts.
+def days_since(published, reference):
+    t = published.to_numpy().astype("datetime64[s]")
+    if isinstance(reference, pd.Series):
+        t0 = reference.to_numpy().astype("datetime64[s]")
+    else:
+        t0 = np.datetime64(reference, "s")
+    dt = (t - t0).astype(np.int64)
+    return np.floor(np.round(dt / 86400, 2))

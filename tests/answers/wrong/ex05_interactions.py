@@ -467,3 +467,9 @@ def outside_corridor(price, typical, factor=2.0):
     t = np.array(typical, dtype=float)
     gain = 20 * np.log10(p / t)
     return np.abs(gain) > 6.03
+
+
+# %% cross_categories: own-padded-code [wrong] -> pairs-merged
+# It pads with zeros, so the texts "7" and "007" get the same label.
+def cross_categories(first, second):
+    return first.astype(str).str.zfill(8) + "/" + second.astype(str).str.zfill(8)

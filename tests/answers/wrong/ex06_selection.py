@@ -1021,3 +1021,32 @@ def suspicious_columns(features, target, threshold=0.9):
         if abs(rho) >= threshold:
             hits.append(name)
     return hits
+
+
+# %% select_features: own-comparator-to-int [wrong] -> correlation-wrong
+# It sorts on whole percentages, so close scores keep their column order.
+from sklearn.feature_selection import mutual_info_classif
+
+
+def absCorrelation(column, target):
+    values = [float(value) for value in column]
+    if len(set(values)) == 1:
+        return 0.0
+    return abs(np.corrcoef(values, list(target))[0, 1])
+
+
+def mutualInfo(column, target):
+    rows = [[float(value)] for value in column]
+    return mutual_info_classif(rows, list(target), discrete_features=False, random_state=42)[0]
+
+
+SCORERS = {"correlation": absCorrelation, "mutual_information": mutualInfo}
+
+
+def select_features(features, target, k, by):
+    scorer = SCORERS[by]
+    scores = {}
+    for name in features.columns:
+        scores[name] = scorer(features[name], target)
+    ranked = sorted(scores, key=lambda name: int(scores[name] * 100), reverse=True)
+    return ranked[:k]

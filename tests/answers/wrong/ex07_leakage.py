@@ -908,3 +908,37 @@ def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0
     smoothed = (report["sum"] + smoothing * prior) / (report["count"] + smoothing)
     report["code"] = np.where(report["count"] < 30, smoothed, report["mean"])
     return new_categories.map(report["code"]).fillna(prior)
+
+
+# %% holdout_typical_price: own-class-level-fields [wrong] -> distorted
+# It declares the fields on the class, so prices pile up across calls.
+import statistics
+
+
+class PriceRepository:
+    byPair = {}
+    byModel = {}
+    everything = []
+
+    def __init__(self, train):
+        for model, year, price in zip(train["model"], train["year"], train["price"]):
+            if pd.isna(price):
+                continue
+            self.byPair.setdefault((model, year), []).append(price)
+            self.byModel.setdefault(model, []).append(price)
+            self.everything.append(price)
+
+    def find(self, model, year):
+        if (model, year) in self.byPair:
+            return statistics.median(self.byPair[(model, year)])
+        if model in self.byModel:
+            return statistics.median(self.byModel[model])
+        return statistics.median(self.everything)
+
+
+def holdout_typical_price(train, new):
+    repository = PriceRepository(train)
+    result = []
+    for model, year in zip(new["model"], new["year"]):
+        result.append(repository.find(model, year))
+    return result
