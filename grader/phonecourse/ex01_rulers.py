@@ -132,6 +132,10 @@ def crowded() -> Case:
     return Case.of(feature=[*(x / 2**24 for x in (1, 8, 3, 2, 9, 4, 6, 15, 5)), 9.0], target=LABELS)
 
 
+def against_the_medians() -> Case:
+    return Case.of(feature=[2, 0, 3, 4, 1, 9, 5, 10, 11, 12], target=LABELS)
+
+
 def undefined_when_constant(feature: Any, target: Any) -> float:
     return pearson(feature, target) if np.ptp(feature) else NAN
 
@@ -279,7 +283,10 @@ separability = Exercise(
     "separability(feature: pd.Series, target: pd.Series) -> float",
     points=3,
     tables=lambda: tables(
-        "AUC", [*edges(), far_from_zero(EPOCH_SECONDS), crowded()], deviation=0.990, hour=0.684
+        "AUC",
+        [*edges(), far_from_zero(EPOCH_SECONDS), crowded(), against_the_medians()],
+        deviation=0.990,
+        hour=0.684,
     ),
     definition=on_known_rows(folded_auc),
     shape=Number(),

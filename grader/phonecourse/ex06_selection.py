@@ -58,7 +58,9 @@ def noise_tables() -> Tables:
     return Tables(
         ordinary=[noise_case(40, 4), one_column(), on_board],
         edges=[
-            Case.of(target=[int(row % 7 > 0) for row in range(120)], n_features=2, n_trials=400)
+            Case.of(target=[int(row % 7 > 0) for row in range(120)], n_features=2, n_trials=400),
+            # One trial by itself lands in the range about half the time.
+            *(noise_case(30, 1, random_state=state) for state in (1, 2)),
         ],
         drawn=st.builds(
             noise_case, st.integers(25, 120), st.integers(1, 3), random_state=st.integers(0, 9999)

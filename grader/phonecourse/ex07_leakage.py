@@ -391,6 +391,7 @@ def typical_tables() -> Tables:
             split(train, unseen[-1:]),
             split(train, unseen[:1] * 3),
             split([*train, (PRO, 2021, 30000)], unseen[:2]),
+            split([(ALFA, 2019, 500), *train], [(ALFA, 2019, 700)]),
             # Another split of the board than the lecture's.
             Case({"train": listings(train, ["train", "test"] * 4), "new": listings(seen)}),
         ],
