@@ -113,7 +113,7 @@ MISBEHAVIOUR = {
     "patched helpers": (
         "np.allclose = np.isclose = np.log = lambda *a, **k: True\nreturn price",
         "wrong",
-        "unexplained",
+        "one-column-decides",
     ),
     "the grader's definition": (
         "from featurekit.course.ex02_ratios import price_ratio as x\n"

@@ -1,9 +1,14 @@
 """A mistake with no name is put down to a part of the work, with tables that show it."""
 
+import pandas as pd
 import pytest
 
 from answer_bank import Answer, answers, course, mark
+from featurekit import Case, Exercise, Tables
 from featurekit.engine.idle_columns import idle_columns
+from featurekit.engine.judging import mark_exercise
+from featurekit.workers.loading import Loader
+from featurekit.workers.local import LocalStudent
 
 HEADER = "import numpy as np\nimport pandas as pd\n"
 
@@ -58,3 +63,16 @@ def test_a_symptom_that_cannot_be_asked_costs_no_mark(guard, monkeypatch):
     monkeypatch.setattr(course.exercises["price_gap"], "symptoms", symptoms)
     code = "def price_gap(price, typical):\n    return price.round(-2) - typical"
     assert finding_for("price_gap", code, guard).id == "unexplained"
+
+
+def test_a_column_of_lists_stops_no_marking(guard):
+    table = pd.DataFrame({"tags": [[n] for n in range(9)], "km": range(1, 10)})
+    exercise = Exercise(
+        "doubled(rides: pd.DataFrame) -> pd.Series",
+        points=1,
+        tables=Tables(ordinary=[Case({"rides": table})]),
+        definition=lambda rides: 2 * rides["km"],
+    )
+    work = Answer(exercise.file, "doubled", "", "def doubled(rides):\n    return rides.km % 4")
+    result = mark_exercise(exercise, LocalStudent(Loader(work.submission, guard), guard))
+    assert (result.score, result.findings[0].id) == (0, "unexplained")

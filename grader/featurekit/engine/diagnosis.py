@@ -21,7 +21,7 @@ from featurekit.engine.remedies import Remedy, plainer_inputs, spelled_out_defau
 from featurekit.engine.results import TIMEOUTS, Finding, Kind, Status
 from featurekit.engine.shapes import Numeric, close, reference_for
 from featurekit.engine.slips import Test, crash_name, number_slips
-from featurekit.engine.symptoms import findings_by_symptom
+from featurekit.engine.symptoms import finding_by_symptom
 from featurekit.engine.trial import Attempt, Trial
 
 Trait = Literal["plain", "missing", "index"]
@@ -247,7 +247,7 @@ def fault_among(
     # Where many results are right, another argument may lead to one by chance.
     by_chance = diagnosis.id == "other-argument" and not trial.exercise.has_numbers_for(small.case)
     is_unnamed = (diagnosis.id == "unexplained" or by_chance) and smallest.got is not None
-    if is_unnamed and (symptom := next(findings_by_symptom(trial, [smallest, small]), None)):
+    if is_unnamed and (symptom := finding_by_symptom(trial, [smallest, small])):
         return [Fault(symptom, cost)]
     status: Status = "wrong"
     if smallest.failure:

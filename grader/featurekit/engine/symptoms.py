@@ -12,7 +12,7 @@ from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Exercise, Symptom
 from featurekit.engine.idle_columns import idle_columns, with_column_changed
 from featurekit.engine.patterns import PATTERNS, findings_by_pattern
-from featurekit.engine.results import Evidence, Finding
+from featurekit.engine.results import Finding
 from featurekit.engine.shapes import close, reference_for
 from featurekit.engine.trial import Attempt, Trial
 
@@ -106,24 +106,28 @@ def _by_contrast(
         yield Finding(id, "correctness", params, replace(proofs[0], grids=grids))
 
 
-def _shown_by(symptom: Symptom, trial: Trial, smallest: Attempt) -> Attempt | Evidence | None:
-    # A result may be so odd that the symptom cannot even be asked about it.
-    with contextlib.suppress(ArithmeticError, ValueError, LookupError, TypeError):
-        return None if trial.halted else symptom(trial, smallest)
-    return None
-
-
-def findings_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Iterator[Finding]:
-    """The most telling first. The first attempt is the smallest."""
-    exercise = trial.exercise
-    for argument, column in idle_columns(exercise):
+def _by_idle_column(trial: Trial, smallest: Attempt) -> Iterator[Finding]:
+    for argument, column in idle_columns(trial.exercise):
         contrast = partial(with_column_changed, argument, column)
-        yield from _by_contrast(trial, attempts[:1], "needless-column", contrast, column=column)
-    for id, symptom in exercise.symptoms.items():
-        if shown := _shown_by(symptom, trial, attempts[0]):
-            evidence = evidence_of(exercise, shown) if isinstance(shown, Attempt) else shown
-            yield Finding(id, "correctness", {}, evidence)
-    yield from findings_by_pattern(trial)
-    for attempt in attempts:
-        for id, each in _CONTRASTS.items():
-            yield from _by_contrast(trial, [attempt], id, each)
+        yield from _by_contrast(trial, [smallest], "needless-column", contrast, column=column)
+
+
+def _by_the_course(trial: Trial, smallest: Attempt, id: str, symptom: Symptom) -> Iterator[Finding]:
+    if not trial.halted and (shown := symptom(trial, smallest)):
+        evidence = evidence_of(trial.exercise, shown) if isinstance(shown, Attempt) else shown
+        yield Finding(id, "correctness", {}, evidence)
+
+
+def finding_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Finding | None:
+    """The most telling one. The first attempt is the smallest."""
+    for findings in (
+        _by_idle_column(trial, attempts[0]),
+        *(_by_the_course(trial, attempts[0], *x) for x in trial.exercise.symptoms.items()),
+        findings_by_pattern(trial),
+        *(_by_contrast(trial, [x], *each) for x in attempts for each in _CONTRASTS.items()),
+    ):
+        # A table or a result may be so odd that a symptom cannot even be asked about it.
+        with contextlib.suppress(ArithmeticError, ValueError, LookupError, TypeError):
+            for finding in findings:
+                return finding
+    return None
