@@ -3340,21 +3340,6 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return out
 
 
-# %% out_of_fold_encode: common-range-folds [wrong] -> crash
-# It assumes that the folds are numbered from 0 without gaps.
-def out_of_fold_encode(categories, target, folds, smoothing=0.0):
-    df = pd.DataFrame({"c": categories.values, "y": target.values, "f": folds.values})
-    df["code"] = 0.0
-    for f in range(folds.nunique()):
-        train = df[df["f"] != f]
-        prior = train["y"].mean()
-        g = train.groupby("c")["y"]
-        codes = (g.sum() + smoothing * prior) / (g.count() + smoothing)
-        here = df["f"] == f
-        df.loc[here, "code"] = df.loc[here, "c"].map(codes).fillna(prior)
-    return df["code"].values
-
-
 # %% out_of_fold_encode: own-previous-block [wrong] -> fold-unused
 # It learns each fold's map from the previous fold alone instead of all the others.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
