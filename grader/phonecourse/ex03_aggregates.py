@@ -1,7 +1,7 @@
 """agg against transform."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import product
@@ -146,13 +146,10 @@ def distinct(column: str) -> Definition:
     return lambda board: per_group(["seller"], lambda x: len(set(x)))(board, board[column])
 
 
-def matching(is_match: Callable[[str, str], bool]) -> Definition:
-    def definition(board: pd.DataFrame) -> list[int]:
-        sizes = Counter(board["seller"])
-        counts = {x: sum(n for other, n in sizes.items() if is_match(other, x)) for x in sizes}
-        return [counts[seller] for seller in board["seller"]]
-
-    return definition
+def with_longer_ids(board: pd.DataFrame) -> list[int]:
+    sizes = Counter(board["seller"])
+    counts = {x: sum(n for other, n in sizes.items() if other.startswith(x)) for x in sizes}
+    return [counts[seller] for seller in board["seller"]]
 
 
 seller_listing_count = Exercise(
@@ -182,7 +179,7 @@ seller_listing_count = Exercise(
             n / len(board) for n in per_group(["seller"], len)(board)
         ],
         "prices-not-rows": tuple(per_group(["seller"], x) for x in (total, mean, median)),
-        "part-of-an-id": matching(str.startswith),
+        "part-of-an-id": with_longer_ids,
     },
 )
 

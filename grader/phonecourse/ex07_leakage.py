@@ -127,9 +127,8 @@ def without_own_row(
     return definition
 
 
-def sums_and_counts(case: Case, own_rows: int = 1) -> tuple[pd.Series, pd.Series]:
+def sums_and_counts(case: Case, left_out: int = 0) -> tuple[pd.Series, pd.Series]:
     groups = case["target"].groupby(case["categories"])
-    left_out = 1 - own_rows
     return groups.transform("sum") - left_out * case["target"], groups.transform("size") - left_out
 
 
@@ -206,7 +205,7 @@ leave_one_out_encode = Exercise(
     tables=leave_one_out_tables,
     definition=without_own_row(),
     valid=both_classes("target"),
-    symptoms=ONE_CLASS | of_fraction(lambda case: sums_and_counts(case, own_rows=0)),
+    symptoms=ONE_CLASS | of_fraction(lambda case: sums_and_counts(case, left_out=1)),
     mistakes={
         "lone-row-missing": without_own_row(alone=lambda _: NAN),
         "lone-row-not-mean": lambda *given: right_where_known(

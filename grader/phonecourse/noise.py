@@ -66,10 +66,10 @@ def obeys_its_arguments(trial: Trial) -> list[Fault]:
         name, shown = "not-repeatable", [0, 1]
     elif not follows_state and not follows_trials:
         name, shown = "no-noise-drawn", [0, 2, 4]
-    elif follows_state != follows_trials:
-        name, shown = (
-            ("trials-ignored", [0, 4]) if follows_state else ("random-state-ignored", [0, 2])
-        )
+    elif not follows_state:
+        name, shown = "random-state-ignored", [0, 2]
+    elif not follows_trials:
+        name, shown = "trials-ignored", [0, 4]
     else:
         return []
     calls = [call_text(trial.exercise, cases[at]) for at in shown]

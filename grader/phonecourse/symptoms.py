@@ -8,16 +8,12 @@ import pandas as pd
 
 from featurekit import Case
 from featurekit.probes import Attempt, Symptom, Trial
-from featurekit.shapes import Floats, close, reference_for
+from featurekit.shapes import Floats, close
 
 from .groups import by_key, keys_of
 
 LARGE_TABLE = 100
 Keys = Callable[[Case], Sequence[Hashable]]
-
-
-def right_for(trial: Trial, attempt: Attempt) -> Any:
-    return reference_for(attempt.got, trial.exercise.expected(attempt.case))
 
 
 def whenever_wrong(test: Callable[[Case, Any, Any], object], on_the_board: bool = False) -> Symptom:
@@ -30,7 +26,7 @@ def whenever_wrong(test: Callable[[Case, Any, Any], object], on_the_board: bool 
         wrong = trial.wrong_with_default_index()
         if not wrong or (on_the_board and wrong[-1].case.rows < LARGE_TABLE):
             return None
-        first, *others = (test(x.case, x.got, right_for(trial, x)) for x in [smallest, *wrong])
+        first, *others = (test(x.case, x.got, trial.reference(x)) for x in [smallest, *wrong])
         return None if not all(others) else smallest if first else wrong[0]
 
     return symptom
@@ -45,7 +41,7 @@ def _with_edges(trial: Trial) -> list[Attempt]:
 def only_rows(chosen: Callable[[Case], Any]) -> Symptom:
     def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
         wrong = (x for x in _with_edges(trial) if not x.right)
-        are_chosen = ((close(x.got, right_for(trial, x)) | chosen(x.case)).all() for x in wrong)
+        are_chosen = ((close(x.got, trial.reference(x)) | chosen(x.case)).all() for x in wrong)
         return smallest if all(are_chosen) else None
 
     return symptom
@@ -120,28 +116,26 @@ def _is_whole(values: Floats) -> Any:
 def of_fraction(parts: Callable[[Case], tuple[Any, Any]]) -> dict[str, Symptom]:
     """For codes that are a sum over a count. `parts` gives both; a fallback's count is 0."""
 
-    def sums_wrong(case: Case, got: Floats, _: Floats) -> bool:
-        counts = np.array(parts(case)[1])
+    def sums_wrong(case: Case, got: Floats, sums: Floats, counts: Floats) -> bool:
         return bool(_is_whole(got * counts)[counts > 0].all())
 
-    def counts_wrong(case: Case, got: Floats, _: Floats) -> bool:
-        sums, counts = map(np.array, parts(case))
+    def counts_wrong(case: Case, got: Floats, sums: Floats, counts: Floats) -> bool:
         return bool(np.where(sums > 0, _is_whole(sums / got), got == 0)[counts > 0].all())
 
-    def formula_wrong(case: Case, got: Floats, _: Floats) -> bool:
+    def formula_wrong(case: Case, got: Floats, sums: Floats, counts: Floats) -> bool:
         own = case.arguments.get("target", [0] * len(got))
-        rows = pd.DataFrame([*zip(*parts(case), own, got)], columns=["s", "n", "own", "code"])
+        rows = pd.DataFrame([*zip(sums, counts, own, got)], columns=["s", "n", "own", "code"])
         codes = rows[rows["n"] > 0].groupby(["s", "n", "own"])["code"]
         return bool(close(codes.min(), codes.max()).all())
 
-    def where_it_differs(test: Callable[[Case, Floats, Floats], bool]) -> Symptom:
+    def where_it_differs(test: Callable[[Case, Floats, Floats, Floats], bool]) -> Symptom:
         def is_shown(case: Case, got: Floats, right: Floats) -> bool:
             sums, counts = map(np.array, parts(case))
             wrong = ~close(got, right) & (counts > 0)
             # A whole number is a fraction of any count, and a few values fit any form.
             varied = min(len(set(x[wrong])) for x in (got, sums, counts)) > 2
             is_telling = (varied and (got[wrong] % 1).any()) or case.rows < LARGE_TABLE
-            return bool(wrong.any() and is_telling) and test(case, got, right)
+            return bool(wrong.any() and is_telling) and test(case, got, sums, counts)
 
         return whenever_wrong(is_shown, on_the_board=True)
 

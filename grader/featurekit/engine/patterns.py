@@ -9,17 +9,12 @@ import pandas as pd
 from featurekit.engine.evidence import evidence_of, given
 from featurekit.engine.plain import Floats
 from featurekit.engine.results import Finding
-from featurekit.engine.shapes import close, reference_for
+from featurekit.engine.shapes import close
 from featurekit.engine.trial import Attempt, Trial
 
 PATTERNS = ("one-value-for-all", "distorted", "one-column-decides")
 MANY_VALUES = 8
 """Fewer may fall into a pattern by chance."""
-
-
-def _right(trial: Trial, attempt: Attempt) -> Floats:
-    right: Floats = reference_for(attempt.got, trial.exercise.expected(attempt.case))
-    return right
 
 
 def _keeps_the_order(got: Floats, right: Floats) -> bool:
@@ -45,7 +40,7 @@ def _follows(values: Floats, keys: list[object]) -> bool:
 def _follows_wrongly(trial: Trial, column: str | None, attempt: Attempt) -> bool:
     if attempt.got is None or (keys := _keys(trial, attempt).get(column)) is None:
         return False
-    return _follows(attempt.got, keys) and not _follows(_right(trial, attempt), keys)
+    return _follows(attempt.got, keys) and not _follows(trial.reference(attempt), keys)
 
 
 def findings_by_pattern(trial: Trial) -> Iterator[Finding]:
@@ -54,19 +49,20 @@ def findings_by_pattern(trial: Trial) -> Iterator[Finding]:
     if not wrong or not all(is_per_row):
         return
     largest, values = wrong[-1], len(np.unique(wrong[-1].got))
-    for column in _keys(trial, largest):
+    keys = [_keys(trial, x) for x in wrong]
+    for column in keys[-1]:
         shows = partial(_follows_wrongly, trial, column)
         # A rare flag follows almost any column.
         has_rows_enough = len(largest.got) >= MANY_VALUES * values and (values > 2 or not column)
         is_telling = has_rows_enough or values >= MANY_VALUES
-        always = all(_follows(x.got, _keys(trial, x).get(column, [0])) for x in wrong)
-        if is_telling and always and shows(largest):
+        follow = (_follows(x.got, own.get(column, [0])) for x, own in zip(wrong, keys))
+        if is_telling and all(follow) and shows(largest):
             evidence = evidence_of(exercise, trial.shrink(next(filter(shows, wrong)), shows))
             id, params = (
                 ("one-column-decides", {"column": column}) if column else ("one-value-for-all", {})
             )
             yield Finding(id, "correctness", params, evidence)
     if values >= MANY_VALUES and all(
-        x.got.ndim == 1 and _keeps_the_order(x.got, _right(trial, x)) for x in wrong
+        x.got.ndim == 1 and _keeps_the_order(x.got, trial.reference(x)) for x in wrong
     ):
         yield Finding("distorted", "correctness", {}, evidence_of(exercise, wrong[0]))

@@ -90,7 +90,7 @@ UNNAMED = ("unexplained", *PATTERNS, *CONTRASTED)
 
 
 def _by_contrast(
-    trial: Trial, attempts: Sequence[Attempt], id: str, contrast: Contrast, **params: str
+    trial: Trial, failed: Attempt, id: str, contrast: Contrast, **params: str
 ) -> Iterator[Finding]:
     def beside(attempt: Attempt) -> list[Attempt]:
         if attempt.right or attempt.got is None or not trial.exercise.has_numbers_for(attempt.case):
@@ -98,8 +98,8 @@ def _by_contrast(
         blocks = attempt.case.present(trial.exercise.blocks)
         return next(filter(None, (contrast(trial, attempt, x) for x in blocks)), [])
 
-    for attempt in filter(beside, attempts):
-        smallest = trial.shrink(attempt, lambda each: bool(beside(each)))
+    if beside(failed):
+        smallest = trial.shrink(failed, lambda each: bool(beside(each)))
         shown = [smallest, *beside(smallest)]
         proofs = [evidence_of(trial.exercise, each, [*params.values()]) for each in shown]
         grids = [grid for proof in proofs for grid in proof.grids]
@@ -109,7 +109,7 @@ def _by_contrast(
 def _by_idle_column(trial: Trial, smallest: Attempt) -> Iterator[Finding]:
     for argument, column in idle_columns(trial.exercise):
         contrast = partial(with_column_changed, argument, column)
-        yield from _by_contrast(trial, [smallest], "needless-column", contrast, column=column)
+        yield from _by_contrast(trial, smallest, "needless-column", contrast, column=column)
 
 
 def _by_the_course(trial: Trial, smallest: Attempt, id: str, symptom: Symptom) -> Iterator[Finding]:
@@ -124,7 +124,7 @@ def finding_by_symptom(trial: Trial, attempts: Sequence[Attempt]) -> Finding | N
         _by_idle_column(trial, attempts[0]),
         *(_by_the_course(trial, attempts[0], *x) for x in trial.exercise.symptoms.items()),
         findings_by_pattern(trial),
-        *(_by_contrast(trial, [x], *each) for x in attempts for each in _CONTRASTS.items()),
+        *(_by_contrast(trial, x, *each) for x in attempts for each in _CONTRASTS.items()),
     ):
         # A table or a result may be so odd that a symptom cannot even be asked about it.
         with contextlib.suppress(ArithmeticError, ValueError, LookupError, TypeError):

@@ -8,7 +8,7 @@ from featurekit.engine.calls import Outcome, Student
 from featurekit.engine.cases import Case, has_rows, is_default
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import Failure, Measurement, Note
-from featurekit.engine.shapes import Unreadable
+from featurekit.engine.shapes import Unreadable, reference_for
 
 SHRINK_CALLS = 60
 SHRINK_SECONDS = 3.0
@@ -81,6 +81,10 @@ class Trial:
             and all(is_default(x.index) for x in case.arguments.values() if has_rows(x))
         ]
         return sorted(wrong, key=lambda attempt: attempt.case.rows)
+
+    def reference(self, attempt: Attempt) -> Any:
+        """The right result that lies nearest to this attempt's."""
+        return reference_for(attempt.got, self.exercise.expected(attempt.case))
 
     def attempt(self, cases: Sequence[Case]) -> list[Attempt]:
         """Calls that count for nothing in the mark."""
