@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from featurekit import Case, Satisfying
-from featurekit.shapes import close
+from featurekit.shapes import Floats, close
 
 from .groups import NAN, mean
 from .listings import sized
@@ -73,21 +73,24 @@ MISREADINGS: dict[str, tuple[Recipe, ...]] = {
         Recipe(lambda s, n, m, prior: (s + m * prior) / n),
         Recipe(lambda s, n, m, prior: (s + m + prior) / (n + m)),
         Recipe(lambda s, n, m, prior: (1 - m) * s / n + m * prior),
-        Recipe(lambda s, n, m, prior: (s * n + m * prior) / (n + m)),
         Recipe(lambda s, n, m, prior: (s + prior) / (n + m)),
         Recipe(lambda s, n, m, prior: s / (n + m)),
         Recipe(lambda s, n, m, prior: (s + m * 0.5) / (n + m)),
         Recipe(lambda s, n, m, prior: (s + m) / (n + m)),
         Recipe(lambda s, n, m, prior: (s / n + m * prior) / (1 + m)),
-        Recipe(lambda s, n, m, prior: (s / n + m * prior) / (n + m)),
         Recipe(lambda s, n, m, prior: (m * s / n + n * prior) / (n + m)),
     ),
+    "share-for-sum": (Recipe(lambda s, n, m, prior: (s / n + m * prior) / (n + m)),),
+    "sum-for-share": (Recipe(lambda s, n, m, prior: (s * n + m * prior) / (n + m)),),
     "smoothing-brackets": (
         Recipe(lambda s, n, m, prior: s + m * prior / (n + m)),
         Recipe(lambda s, n, m, prior: (s + m * prior) / n + m),
         Recipe(lambda s, n, m, prior: s + m * prior / n + m),
     ),
-    "zero-taken-for-unseen": (Recipe(lambda s, n, m, prior: smoothed(s, n, m, prior) or prior),),
+    "zero-taken-for-unseen": (
+        Recipe(lambda s, n, m, prior: smoothed(s, n, m, prior) or prior),
+        Recipe(lambda s, n, m, prior: smoothed(s, n, m, prior) if s else prior),
+    ),
 }
 
 
@@ -95,6 +98,19 @@ def right_where_known(codes: Sequence[float]) -> Satisfying:
     """These codes, and anything at all in place of each NaN."""
     wanted = np.array(codes)
     return Satisfying(lambda got: (close(got, wanted) | np.isnan(wanted)).all())
+
+
+def with_any_prior(codes: Callable[[float], Sequence[float]], maps: Any = 0) -> Satisfying:
+    """What `codes` gives for some prior. Rows that differ in `maps` may each have their own."""
+    base = np.array(codes(0.0))
+    weights, maps = codes(1.0) - base, np.broadcast_to(maps, base.shape)
+
+    def has_one_prior(got: Floats, rows: Any) -> bool:
+        row = np.where(rows, weights, -1).argmax()
+        prior = (got[row] - base[row]) / (weights[row] or 1)
+        return bool(np.isfinite(prior) and close(got, base + weights * prior)[rows].all())
+
+    return Satisfying(lambda got: all(has_one_prior(got, maps == x) for x in np.unique(maps)))
 
 
 labels = st.integers(0, 1)

@@ -195,6 +195,16 @@ def spacing_matters(trial: Trial, smallest: Attempt) -> Attempt | None:
     return None if close(trial.attempt([ranked])[0].got, smallest.got).all() else smallest
 
 
+def zero_or_right(trial: Trial, smallest: Attempt) -> Attempt | None:
+    attempts = [smallest, *trial.attempts.values(), *trial.further]
+    is_shown = any(x.right and x.got.any() for x in attempts)
+    return smallest if is_shown and all(x.right or x.got == 0 for x in attempts) else None
+
+
+def has_the_right_sign(_: Case, got: Any, right: Any) -> bool:
+    return bool(got * right > 0 or close(right, 0).all())
+
+
 SYMPTOMS = {"units-matter": right_after(standardised), "classes-equal": right_after(balanced)}
 
 
@@ -205,7 +215,12 @@ correlation = Exercise(
     definition=on_known_rows(pearson),
     shape=Number(),
     valid=four_of_each_class,
-    symptoms=SYMPTOMS | {"target-spread-wrong": off_by_the_labels},
+    symptoms={
+        **SYMPTOMS,
+        "taken-for-constant": zero_or_right,
+        "target-spread-wrong": off_by_the_labels,
+        "size-wrong": whenever_wrong(has_the_right_sign, on_the_board=True),
+    },
     mistakes={
         "constant-feature": on_known_rows(undefined_when_constant),
         "rank-correlation": (
@@ -227,7 +242,7 @@ correlation = Exercise(
         "constant-wrong": anything_when_constant(pearson),
         "close-values-merged": blind_to_small_gaps(pearson),
         "p-value": from_scipy("pearsonr", 1),
-        "with-itself": lambda *_: 1.0,
+        "with-itself": anything_when_constant(lambda *_: 1.0),
         "not-centred": on_known_rows(lambda x, y: x @ y / np.sqrt((x @ x) * (y @ y))),
         "wrong-denominator": (
             covariance_over(lambda x, y: (x * y) ** 2),
@@ -297,6 +312,7 @@ separability = Exercise(
         "spacing-matters": spacing_matters,
         "fold-wrong": right_after(turned_round),
         "ties-wrong": only_tables(has_ties),
+        "repeats-wrong": only_tables(lambda case: not case["feature"].is_unique),
     },
     mistakes={
         "auc-not-folded": (
@@ -312,8 +328,8 @@ separability = Exercise(
             from_ranks("left"),
             from_ranks("right"),
             on_known_rows(without_tied_pairs),
-            on_known_rows(without_the_origin),
         ),
+        "origin-left-out": on_known_rows(without_the_origin),
         "folded-down": on_known_rows(lambda x, y: 1 - folded_auc(x, y)),
         "distance-from-coin": (
             on_known_rows(lambda x, y: folded_auc(x, y) - 0.5),
@@ -410,6 +426,10 @@ mutual_information = Exercise(
                 in_order_of,
                 (lambda _, y: y, lambda _, y: -y, lambda x, _: x, lambda x, _: -np.arange(len(x))),
             )
+        ),
+        "feature-rounded": tuple(
+            on_known_rows(lambda x, y, state, cut=cut: information(cut(x), y, state))
+            for cut in (np.trunc, np.round)
         ),
         "in-bits": on_known_rows(lambda x, y, state: information(x, y, state) / np.log(2)),
         "other-neighbours": tuple(map(with_neighbours, (5, 1, 2, 4, 10))),

@@ -89,10 +89,8 @@ def ticks_divided_by(divisor: int) -> Definition:
     return definition
 
 
-def local_time(dates: pd.Series) -> Satisfying:
-    """The board is marked in UTC alone: an offset there is one that the code itself adds."""
-    offsets = [0] if len(dates) == len(lecture()) else [0, 2, 3, -4, -5]
-    return Satisfying(lambda got: np.isin((since_epoch(dates) - got) / 3600, offsets).all())
+def in_utc(case: Case) -> Case | None:
+    return None if case.timezone == UTC else replace(case, timezone=UTC)
 
 
 def in_other_units(_: Case, got: Floats, right: Floats) -> bool:
@@ -109,6 +107,7 @@ epoch_seconds = Exercise(
     definition=since_epoch,
     shape=PerRow(exact=True),
     symptoms={
+        "local-time-zone": right_after(in_utc),
         "days-miscounted": whenever_wrong(lambda _, got, right: not ((got - right) % 86_400).any()),
         "time-of-day-wrong": whenever_wrong(
             lambda _, got, right: (abs(got - right) < 86_400).all()
@@ -118,7 +117,6 @@ epoch_seconds = Exercise(
     mistakes={
         "one-resolution": tuple(ticks_divided_by(10**power) for power in (9, 6, 3)),
         "ticks-not-seconds": ticks_divided_by(1),
-        "local-time-zone": local_time,
         "seconds-dropped": per_moment(lambda moment: (moment - EPOCH) // SECOND - moment.second),
         "seconds-of-day": per_moment(lambda moment: (moment - EPOCH).seconds),
         "second-short": lambda dates: EitherPerRow(

@@ -96,6 +96,8 @@ outside_corridor = Exercise(
             per_row(lambda price, typical, factor: abs(price - typical) > factor),
             per_row(lambda price, typical, factor: abs(price - typical) > factor * typical),
             per_row(lambda price, typical, factor: abs(price - typical) > typical / factor),
+            per_row(lambda price, typical, factor: abs(price - typical) > typical * (factor - 1)),
+            per_row(lambda p, typical, factor: abs(p - typical) > typical - typical / factor),
         ),
         "log-against-factor": per_row(lambda p, t, factor: abs(math.log(p / t)) > factor),
     },

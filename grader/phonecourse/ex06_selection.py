@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from featurekit import Case, Exercise, Figure, Number, Satisfying, Tables
-from featurekit.probes import Cost, Fault, Finding, Trial
+from featurekit.probes import Attempt, Cost, Fault, Finding, Trial
 from featurekit.shapes import Acceptance, Between, Floats
 
 from .codes import both_classes
@@ -84,11 +84,8 @@ noise_bar = Exercise(
     mistakes={
         "signed-maximum": bar(0.40, 0.65, signed=True),
         "average-not-largest": bar(0.41, 0.67, lambda *_: 1),
-        "largest-of-all-trials": (
-            bar(0.002, 0.998, lambda k, trials: k * trials),
-            bar(0.02, 0.98, lambda _, trials: trials),
-        ),
         "high-percentile": bar(0.85, 0.985),
+        "largest-of-all-trials": bar(0.95, 1 - 1e-6),
         "r-squared": of_bar(lambda r, _: r * r),
         "trials-summed": of_bar(lambda r, trials: r * trials),
         "n-features-ignored": bar(0.30, 0.75, lambda *_: 10),
@@ -256,6 +253,14 @@ def ranking_tables() -> Tables:
     )
 
 
+def follows_column_order(trial: Trial, _: Attempt) -> Attempt | None:
+    """The first ordinary table has no ties, which either order may break."""
+    case = trial.exercise.tables.ordinary[0]
+    first, other = trial.attempt([case, case.but(features=case["features"].iloc[:, ::-1])])
+    differ = None not in (first.got, other.got) and first.got != other.got
+    return (other if first.right else first) if differ else None
+
+
 select_features = Exercise(
     "select_features(features: pd.DataFrame, target: pd.Series, k: int, by: str) -> list[str]",
     points=4,
@@ -267,6 +272,7 @@ select_features = Exercise(
         "constant-misplaced": only_tables(lambda case: case["features"].nunique().min() == 1),
         "information-wrong": only_tables(lambda case: case["by"] != "correlation"),
         "correlation-wrong": only_tables(lambda case: case["by"] == "correlation"),
+        "column-order-matters": follows_column_order,
     },
     mistakes={
         "signed-correlation": ranking(pearson),

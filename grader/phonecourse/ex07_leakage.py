@@ -19,6 +19,7 @@ from .codes import (
     labelled_rows,
     right_where_known,
     smoothings,
+    with_any_prior,
 )
 from .groups import (
     NAN,
@@ -159,7 +160,7 @@ naive_encode = Exercise(
         ),
         "wrong-divisor": (
             lambda categories, target: in_group(lambda s, *_: s / len(target))(categories, target),
-            lambda categories, target: in_group(lambda s, *_: s / target.sum())(categories, target),
+            lambda categories, y: in_group(lambda s, *_: s / int(y.sum()))(categories, y),
             in_group(lambda s, n, _: s / (n + 1)),
         ),
         "other-statistic": tuple(
@@ -286,9 +287,9 @@ def holdout_tables() -> Tables:
     )
 
 
-def from_training(recipe: Recipe) -> Definition:
+def from_training(recipe: Recipe, prior: float | None = None) -> Definition:
     return lambda categories, target, new, smoothing: recipe.codes(
-        zip(categories.tolist(), target.tolist()), new.tolist(), smoothing
+        zip(categories.tolist(), target.tolist()), new.tolist(), smoothing, prior
     )
 
 
@@ -305,7 +306,7 @@ holdout_encode = Exercise(
     tables=holdout_tables,
     definition=from_training(Recipe()),
     shape=PerRow(of="new_categories"),
-    vague=["unseen-wrong"],
+    vague=["unseen-wrong", "prior-wrong"],
     blocks=[("train_categories", "train_target"), ("new_categories",)],
     valid=both_classes("train_target"),
     probes=[rows_shape_each_other("new_categories")],
@@ -323,6 +324,7 @@ holdout_encode = Exercise(
         "not-grouped": from_training(Recipe(lambda s, n, m, prior: prior)),
         "frequency-not-target": from_training(Recipe(lambda s, n, *_: n)),
         "unseen-wrong": lambda *given: right_where_known(from_training(Recipe(unseen=NAN))(*given)),
+        "prior-wrong": lambda *given: with_any_prior(lambda x: from_training(Recipe(), x)(*given)),
     },
 )
 

@@ -23,6 +23,7 @@ from .codes import (
     labelled_rows,
     right_where_known,
     smoothings,
+    with_any_prior,
 )
 from .encoder import (
     BLOCKS,
@@ -34,6 +35,7 @@ from .encoder import (
     NOISE_R,
     NUMBERED,
     SMALL,
+    TRANSFORM,
     LastStep,
     encoder,
     encoder_tables,
@@ -59,10 +61,9 @@ from .metrics import pearson
 from .symptoms import of_fraction, only_tables
 
 
-def from_other_folds(recipe: Recipe, full_mean: bool = False) -> Definition:
+def from_other_folds(recipe: Recipe, prior: float | None = None) -> Definition:
     def definition(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Any:
         rows = list(zip(categories.tolist(), target.tolist(), folds.tolist()))
-        prior = mean(target.tolist()) if full_mean else None
         codes = {}
         for fold in set(folds.tolist()):
             others = [(x, label) for x, label, place in rows if place != fold]
@@ -74,16 +75,17 @@ def from_other_folds(recipe: Recipe, full_mean: bool = False) -> Definition:
 
 
 def with_either_prior(recipe: Recipe) -> Definition:
-    return lambda *arguments: EitherPerRow(
-        *(from_other_folds(recipe, full_mean)(*arguments) for full_mean in (False, True))
+    return lambda *given: EitherPerRow(
+        *(from_other_folds(recipe, prior)(*given) for prior in (None, mean(given[1].tolist())))
     )
 
 
-def in_fold_order(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Any:
-    order = folds.to_numpy().argsort(kind="stable")
-    return with_either_prior(Recipe())(
-        categories.take(order), target.take(order), folds.take(order), m
-    )
+def in_fold_order(by_number: bool) -> Definition:
+    def definition(categories: pd.Series, target: pd.Series, folds: pd.Series, m: float) -> Any:
+        order = pd.factorize(folds, sort=by_number)[0].argsort(kind="stable")
+        return with_either_prior(Recipe())(*(x.take(order) for x in (categories, target, folds)), m)
+
+    return definition
 
 
 def from_folds(source: Callable[[int, list[int]], list[int]]) -> Definition:
@@ -207,14 +209,17 @@ out_of_fold_encode = Exercise(
     valid=lambda each: len(set(each["folds"].tolist())) > 1 and both_classes("target")(each),
     minor_leak=("full-mean-prior", with_either_prior(Recipe())),
     probes=[labels_of_own_fold],
-    vague=["unseen-wrong"],
+    vague=["unseen-wrong", "prior-wrong"],
     symptoms={"fold-unused": leaves_a_fold_unused, **of_fraction(parts_in_other_folds)},
     mistakes={
         **{name: tuple(map(with_either_prior, recipes)) for name, recipes in MISREADINGS.items()},
         "unseen-wrong": lambda *given: right_where_known(
             from_other_folds(Recipe(unseen=NAN))(*given)
         ),
-        "fold-order": in_fold_order,
+        "prior-wrong": lambda *given: with_any_prior(
+            lambda prior: from_other_folds(Recipe(), prior)(*given), maps=given[2]
+        ),
+        "fold-order": (in_fold_order(by_number=True), in_fold_order(by_number=False)),
         "folds-from-zero": (
             right_only_in(lambda folds: range(folds.nunique())),
             right_only_in(lambda folds: range(folds.max() + 1)),
@@ -287,6 +292,10 @@ def in_uneven_folds(*given: Any) -> Any:
     return Satisfying(lambda got: any(with_empty(x).accepts(got) for x in range(3)))
 
 
+def transform_is_wrong(trial: Trial, _: Attempt) -> Attempt | None:
+    return next((x for x in trial.wrong_with_default_index() if TRANSFORM in x.case.script), None)
+
+
 OutOfFoldEncoder = Exercise(
     "OutOfFoldEncoder(n_splits: int = 5, smoothing: float = 10.0, random_state: int | None = None)",
     methods=[
@@ -305,6 +314,7 @@ OutOfFoldEncoder = Exercise(
     symptoms={
         "training-codes-wrong": only_tables(lambda case: case.script[-1] == FIT_TRANSFORM),
         "transform-wrong": only_tables(lambda case: case.script[-1] != FIT_TRANSFORM),
+        "map-wrong": transform_is_wrong,
     },
     mistakes={
         **{

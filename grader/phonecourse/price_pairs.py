@@ -32,6 +32,7 @@ def pair_tables(**expected: float) -> Tables:
             pairs([(0.25, 450000), (450000, 0.25), (100.25, 100), (1, 1), (1 + 2**-14, 1)]),
             # Whole prices, and the median of an even number of them.
             pairs([(300, 302.5), (305, 302.5)]),
+            pairs([(299.5, 300), (1000.25, 302)]),
         ],
         drawn=DRAWN,
         draws=6,

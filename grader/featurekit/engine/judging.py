@@ -29,7 +29,7 @@ from featurekit.engine.results import (
 )
 from featurekit.engine.shapes import close, reference_for
 from featurekit.engine.slips import MADE_OF_THE_RIGHT_RESULT
-from featurekit.engine.symptoms import UNNAMED
+from featurekit.engine.symptoms import is_unnamed
 from featurekit.engine.tables import Figure, Tables
 from featurekit.engine.trial import Trial
 from featurekit.engine.values import Values
@@ -177,9 +177,9 @@ def _in_order_of_use(exercise: Exercise, probed: list[Fault], values: list[Fault
         return [*probed, *values]
     found, wrong = probed[0], values[0]
     is_leak = found.finding.kind == "leakage" and found.cost is not Cost.ONE_POINT
-    is_unnamed = wrong.finding.id in (*UNNAMED, *exercise.symptoms)
+    gives_way = is_unnamed(wrong.finding) or wrong.finding.id in exercise.symptoms
     is_vague = wrong.finding.id in (*_VAGUE, *exercise.vague)
-    if is_unnamed or (is_vague and (is_leak or wrong.status == "crashed")):
+    if gives_way or (is_vague and (is_leak or wrong.status == "crashed")):
         return [_renamed(wrong, found.finding), *probed]
     return [*probed, wrong] if is_leak and wrong.status == "wrong" else [wrong, *probed]
 

@@ -20,20 +20,21 @@ OMISSIONS: dict[str, Callable[[pd.DataFrame], Any]] = {
 }
 
 
-def is_right_without(trial: Trial, omission: str, attempt: Attempt) -> bool:
-    """Whether the result is the right one for a table that lacks these rows."""
+def is_right_without(trial: Trial, omission: str, attempt: Attempt) -> bool | None:
+    """Whether the result is the right one for a table that lacks these rows. None if the task
+    allows no such table."""
     exercise, case = trial.exercise, attempt.case
     if attempt.got is None or not exercise.has_numbers_for(case):
         return False
+    verdict = None
     for block in case.present(exercise.blocks):
         if exercise.shape.about(case) in block:
             continue
         rows = pd.concat([case[name].reset_index(drop=True) for name in block], axis=1)
         kept = np.flatnonzero(~OMISSIONS[omission](rows)).tolist()
-        is_valid = kept and exercise.valid(rest := case.keep_rows(block, kept))
-        if is_valid and exercise.shape.agrees(attempt.got, exercise.expected(rest)):
-            return True
-    return False
+        if kept and exercise.valid(rest := case.keep_rows(block, kept)):
+            verdict = verdict or bool(exercise.shape.agrees(attempt.got, exercise.expected(rest)))
+    return verdict
 
 
 def reads_another_table(exercise: Exercise, attempts: Sequence[Attempt]) -> bool:

@@ -11,6 +11,7 @@ from featurekit.engine.cases import Block, Case
 from featurekit.engine.evidence import evidence_of
 from featurekit.engine.exercise import Exercise, Symptom
 from featurekit.engine.idle_columns import idle_columns, with_column_changed
+from featurekit.engine.naming import IN_DOUBT
 from featurekit.engine.patterns import PATTERNS, findings_by_pattern
 from featurekit.engine.results import Finding
 from featurekit.engine.shapes import close, reference_for
@@ -85,8 +86,12 @@ _CONTRASTS: dict[str, Contrast] = {
 }
 CONTRASTED = ("needless-column", *_CONTRASTS)
 """The symptoms whose evidence is the failed table, followed by others."""
-UNNAMED = ("unexplained", *PATTERNS, *CONTRASTED)
-"""What a leak or a repair names better."""
+
+
+def is_unnamed(finding: Finding) -> bool:
+    """Whether a probe or a repair would name the mistake better."""
+    in_doubt = finding.params.get("more") == IN_DOUBT
+    return in_doubt or finding.id in ("unexplained", *PATTERNS, *CONTRASTED)
 
 
 def _by_contrast(

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from featurekit.engine.calls import Outcome, Student
 from featurekit.engine.cases import Case, has_rows, is_default
+from featurekit.engine.drawing import draw
 from featurekit.engine.exercise import Exercise
 from featurekit.engine.results import Failure, Measurement, Note
 from featurekit.engine.shapes import Unreadable, reference_for
@@ -90,6 +92,15 @@ class Trial:
         """Calls that count for nothing in the mark."""
         outcomes = self.student.call(self.exercise.callee, cases)
         return [self.judge(case, outcome) for case, outcome in zip(cases, outcomes)]
+
+    @cached_property
+    def further(self) -> list[Attempt]:
+        """At the edges and on drawn tables, if marking stopped before them. They only test what
+        is said of a mistake, and are the same under every seed."""
+        tables = self.exercise.tables
+        if self.halted or all(x.right for x in self.run(tables.ordinary)):
+            return []
+        return self.attempt([*tables.edges, *draw(tables.drawn, tables.draws, 0)])
 
     def judge(self, case: Case, outcome: Outcome) -> Attempt:
         exercise = self.exercise

@@ -647,7 +647,7 @@ def mutual_information(feature, target, random_state=42):
     )[0]
 
 
-# %% separability: own-threshold-sweep [wrong] -> ties-not-half
+# %% separability: own-threshold-sweep [wrong] -> origin-left-out
 # The hand-drawn ROC curve lacks the point (0, 0), so area is lost when both classes share the top
 # value.
 def separability(feature, target):
@@ -928,7 +928,7 @@ def mutual_information(feature, target, random_state=42):
     return mi[0]
 
 
-# %% correlation: quiet-quasi-constant [wrong] -> unexplained
+# %% correlation: quiet-quasi-constant [wrong] -> taken-for-constant
 # It treats a feature with one value in over 95% of rows as constant.
 def correlation(feature, target):
     df = pd.DataFrame({"x": feature.values, "y": target.values}).dropna()
@@ -955,3 +955,75 @@ def mutual_information(feature, target, random_state=42):
 
     sheet = pd.DataFrame({"x": feature.values, "y": target.values}).dropna().round(2)
     return mutual_info_classif(sheet[["x"]], sheet["y"], random_state=random_state)[0]
+
+
+# %% correlation: own-point-biserial-pooled [wrong] -> size-wrong
+# Its point-biserial formula divides by the within-class spread instead of the total spread.
+def correlation(feature, target):
+    x = np.asarray(feature, dtype=float)
+    y = np.asarray(target, dtype=float)
+    known = ~np.isnan(x)
+    x, y = x[known], y[known]
+    if np.ptp(x) == 0:
+        return 0.0
+    p = y.mean()
+    a, b = x[y == 1], x[y == 0]
+    sigma = np.sqrt(p * a.var() + (1 - p) * b.var())
+    return float((a.mean() - b.mean()) / sigma * np.sqrt(p * (1 - p)))
+
+
+# %% separability: quiet-value-map [wrong] -> repeats-wrong
+# It stores labels in a map keyed by value, so equal values overwrite each other.
+def known_rows(feature, target):
+    values = feature.tolist()
+    labels = target.tolist()
+    xs = []
+    ys = []
+    for i in range(len(values)):
+        if pd.isna(values[i]):
+            continue
+        xs.append(float(values[i]))
+        ys.append(labels[i])
+    return xs, ys
+
+
+def count_wins(frauds, honest):
+    wins = 0.0
+    for f in frauds:
+        for h in honest:
+            if f > h:
+                wins += 1
+            elif f == h:
+                wins += 0.5
+    return wins
+
+
+def separability(feature, target):
+    xs, ys = known_rows(feature, target)
+    label_of = {}
+    for i in range(len(xs)):
+        label_of[xs[i]] = ys[i]
+    frauds = []
+    honest = []
+    for value, label in label_of.items():
+        if label == 1:
+            frauds.append(value)
+        else:
+            honest.append(value)
+    auc = count_wins(frauds, honest) / (len(frauds) * len(honest))
+    if auc < 0.5:
+        return 1 - auc
+    return auc
+
+
+# %% separability: curve-without-origin [wrong] -> origin-left-out
+# Its one mistake: curve without origin.
+def separability(feature, target):
+    k = feature.notna().to_numpy()
+    x, y = feature.to_numpy(float)[k], target.to_numpy()[k]
+    p, n = x[y == 1], x[y == 0]
+    t = np.unique(x)[::-1]
+    tpr = [(p >= c).mean() for c in t]
+    fpr = [(n >= c).mean() for c in t]
+    auc = np.trapezoid(tpr, fpr)
+    return max(auc, 1 - auc)

@@ -725,3 +725,13 @@ def price_deviation(price, typical):
     r = price / typical
     cheap = r < 1
     return pd.concat([-np.log(r[cheap]), np.log(r[~cheap])])
+
+
+# %% price_gap: quiet-buffer-like-typical [wrong] -> integer-input
+# Its output buffer takes the dtype of an integer typical price and truncates fractional gaps.
+def price_gap(price, typical):
+    p, t = price.to_numpy(), typical.to_numpy()
+    known = ~np.isnan(p + t)
+    gap = np.zeros_like(t)
+    gap[known] = p[known] - t[known]
+    return np.where(known, gap, np.nan)

@@ -401,7 +401,7 @@ def outside_corridor(price, typical, factor=2.0):
     return residual.abs() > factor * residual.std()
 
 
-# %% outside_corridor: own-symmetric-tolerance [wrong] -> upper-edge-wrong
+# %% outside_corridor: own-symmetric-tolerance [wrong] -> edges-by-difference
 # It uses the lower margin on both sides, so the upper edge is too low.
 def outside_corridor(price, typical, factor=2.0):
     p = np.array(price, dtype=float)
@@ -473,3 +473,16 @@ def outside_corridor(price, typical, factor=2.0):
 # It pads with zeros, so the texts "7" and "007" get the same label.
 def cross_categories(first, second):
     return first.astype(str).str.zfill(8) + "/" + second.astype(str).str.zfill(8)
+
+
+# %% outside_corridor: own-symmetric-margin [wrong] -> edges-by-difference
+# It uses the upper margin in UAH on both sides, so the lower edge is wrong.
+def outside_corridor(price, typical, factor=2.0):
+    margin = typical * factor - typical
+    return (price - typical).abs() > margin
+
+
+# %% outside_corridor: margin-on-top [wrong] -> upper-edge-wrong
+# It adds `factor` typical prices on top of the typical one.
+def outside_corridor(price, typical, factor=2.0):
+    return (price < typical / factor) | (price > typical + typical * factor)

@@ -694,7 +694,7 @@ def suspicious_columns(features, target, threshold=0.9):
     return [c for c in numeric if df[c].nunique() > 1 and abs(df[c].corr(df["_y"])) >= threshold]
 
 
-# %% noise_bar: own-max-along-wrong-side [wrong] -> largest-of-all-trials
+# %% noise_bar: own-max-along-wrong-side [wrong] -> trials-combined-wrongly
 # Fills a trials-by-features sheet and takes each feature's maximum over trials instead of each
 # trial's over features.
 def noise_bar(target, n_features, n_trials=200, random_state=0):
@@ -1050,3 +1050,43 @@ def select_features(features, target, k, by):
         scores[name] = scorer(features[name], target)
     ranked = sorted(scores, key=lambda name: int(scores[name] * 100), reverse=True)
     return ranked[:k]
+
+
+# %% select_features: own-swaps-names-only [wrong] -> column-order-matters
+# Its bubble sort swaps the names but leaves the scores in place.
+def pearson(x, y):
+    import math
+    from sklearn.feature_selection import mutual_info_classif
+
+    if min(x) == max(x) or min(y) == max(y):
+        return 0.0
+    n = len(x)
+    mx = sum(x) / n
+    my = sum(y) / n
+    sxy = 0.0
+    sxx = 0.0
+    syy = 0.0
+    for i in range(n):
+        sxy += (x[i] - mx) * (y[i] - my)
+        sxx += (x[i] - mx) ** 2
+        syy += (y[i] - my) ** 2
+    return sxy / math.sqrt(sxx * syy)
+
+
+def score_column(column, target, by):
+    if by == "correlation":
+        return abs(pearson(column.tolist(), target.tolist()))
+    matrix = column.to_numpy(dtype=float).reshape(-1, 1)
+    return mutual_info_classif(matrix, target, discrete_features=False, random_state=42)[0]
+
+
+def select_features(features, target, k, by):
+    names = list(features.columns)
+    scores = []
+    for name in names:
+        scores.append(score_column(features[name], target, by))
+    for i in range(len(names)):
+        for j in range(len(names) - 1 - i):
+            if scores[j] < scores[j + 1]:
+                names[j], names[j + 1] = names[j + 1], names[j]
+    return names[:k]

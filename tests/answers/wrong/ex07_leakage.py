@@ -942,3 +942,46 @@ def holdout_typical_price(train, new):
     for model, year in zip(new["model"], new["year"]):
         result.append(repository.find(model, year))
     return result
+
+
+# %% holdout_encode: own-share-in-place-of-sum [wrong] -> share-for-sum
+# It puts the category's mean label where the formula needs the sum.
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    train = pd.DataFrame({"cat": train_categories.values, "y": train_target.values})
+    prior = train["y"].mean()
+    table = train.groupby("cat")["y"].agg(s="mean", n="count").reset_index()
+    table["code"] = (table["s"] + smoothing * prior) / (table["n"] + smoothing)
+    new = pd.DataFrame({"cat": new_categories.values})
+    new = new.merge(table, on="cat", how="left")
+    return new["code"].fillna(prior).values
+
+
+# %% holdout_encode: own-prior-per-category [wrong] -> prior-wrong
+# It divides the label sum by the number of categories to get the prior.
+def tally(keys, labels):
+    sums = {}
+    counts = {}
+    for i in range(len(keys)):
+        key = keys[i]
+        if key not in counts:
+            sums[key] = 0
+            counts[key] = 0
+        sums[key] += labels[i]
+        counts[key] += 1
+    return sums, counts
+
+
+def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    labels = train_target.tolist()
+    sums, counts = tally(train_categories.tolist(), labels)
+    prior = sum(labels) / len(counts)
+    codes = {}
+    for key in counts:
+        codes[key] = (sums[key] + smoothing * prior) / (counts[key] + smoothing)
+    result = []
+    for key in new_categories:
+        if key in codes:
+            result.append(codes[key])
+        else:
+            result.append(prior)
+    return result

@@ -1715,7 +1715,7 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return out
 
 
-# %% out_of_fold_encode: prior-averages-folds [wrong] -> unseen-wrong
+# %% out_of_fold_encode: prior-averages-folds [wrong] -> prior-wrong
 # The prior weighs unequal folds equally.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     c, y, f = categories.to_numpy(), target.to_numpy(dtype=float), folds.to_numpy()
@@ -2173,7 +2173,7 @@ class OutOfFoldEncoder(TransformerMixin, BaseEstimator):
         return out
 
 
-# %% OutOfFoldEncoder: zero-smoothing-replaced [wrong] -> other-argument
+# %% OutOfFoldEncoder: zero-smoothing-replaced [wrong] -> map-wrong
 # A smoothing of 0 becomes 10.
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import KFold
@@ -3420,3 +3420,34 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
         return (sum(ys) + smoothing * prior) / (len(ys) + smoothing) if ys else prior
 
     return list(map(encode, rows))
+
+
+# %% out_of_fold_encode: common-folds-from-zero [wrong] -> crash
+# It assumes that the folds are numbered 0, 1, 2 and so on.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    df = pd.DataFrame({"cat": categories.values, "y": target.values, "fold": folds.values})
+    df["code"] = np.nan
+    for fold in range(df["fold"].nunique()):
+        inside = df["fold"] == fold
+        others = df[~inside]
+        prior = others["y"].mean()
+        table = others.groupby("cat")["y"].agg(s="sum", n="count")
+        table["code"] = (table["s"] + smoothing * prior) / (table["n"] + smoothing)
+        df.loc[inside, "code"] = df.loc[inside, "cat"].map(table["code"]).fillna(prior)
+    return df["code"].values
+
+
+# %% out_of_fold_encode: own-predefined-split [wrong] -> folds-from-zero
+# PredefinedSplit never holds out fold -1, so those rows get no code.
+def out_of_fold_encode(categories, target, folds, smoothing=0.0):
+    from sklearn.model_selection import PredefinedSplit
+
+    df = pd.DataFrame({"cat": categories.values, "y": target.values})
+    oof = np.full(len(df), np.nan)
+    for fit_idx, val_idx in PredefinedSplit(folds).split():
+        part = df.iloc[fit_idx]
+        prior = part["y"].mean()
+        agg = part.groupby("cat")["y"].agg(["sum", "count"])
+        codes = (agg["sum"] + smoothing * prior) / (agg["count"] + smoothing)
+        oof[val_idx] = df["cat"].iloc[val_idx].map(codes).fillna(prior)
+    return oof

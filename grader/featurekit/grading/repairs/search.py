@@ -16,7 +16,7 @@ from featurekit.engine.exercise import Exercise
 from featurekit.engine.judging import mark_exercise, value_faults
 from featurekit.engine.results import ExerciseResult, Finding
 from featurekit.engine.shapes import Between
-from featurekit.engine.symptoms import CONTRASTED, UNNAMED
+from featurekit.engine.symptoms import CONTRASTED, is_unnamed
 from featurekit.engine.trial import Trial
 from featurekit.grading.repairs.edits import Edit, edits_of
 from featurekit.grading.repairs.excerpt import Part, excerpt
@@ -105,7 +105,7 @@ def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
     place = source.place(part.cell, getattr(blamed, "lineno", 0) or edit.slot.node.lineno)
     evidence = replace(finding.evidence, traceback=[place])
     more = ["edit.everywhere"] if edit.twins else []
-    if finding.id not in UNNAMED:
+    if not is_unnamed(finding):
         # The name says what is wrong, and the edit says where.
         params = finding.params | params | {"more": " ".join([f"finding.{edit.mistake}", *more])}
         return replace(finding, params=params, evidence=evidence)
@@ -119,8 +119,8 @@ def _named(finding: Finding, edit: Edit, source: Source, part: Part) -> Finding:
 
 def needs_a_name(exercise: Exercise, mark: ExerciseResult) -> bool:
     """Not where a range of results is right: many an edit lands in one by chance."""
-    vague = (*UNNAMED, *exercise.symptoms, "other-argument")
-    if not mark.findings or mark.findings[0].id not in vague:
+    says_where = (*exercise.symptoms, "other-argument")
+    if not any(is_unnamed(x) or x.id in says_where for x in mark.findings[:1]):
         return False
     return not isinstance(exercise.expected(exercise.tables.ordinary[0]), Between)
 

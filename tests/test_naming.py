@@ -1,0 +1,51 @@
+"""A name is tried on tables that marking did not reach, and says so if one refutes it."""
+
+import pytest
+
+from answer_bank import EN, LANGUAGES, Answer, course, mark
+from featurekit.engine.naming import IN_DOUBT
+from featurekit.grading.marking import with_repair_here
+from featurekit.text import say
+
+MEAN = """def typical_price(board):
+    return board.groupby(["model", "year"])["price"].transform("mean")"""
+
+
+def answer_of(name, code):
+    return Answer(course.exercises[name].file, name, "", "import numpy as np\n" + code)
+
+
+def test_a_name_that_every_table_bears_out_is_said_plainly(guard):
+    finding = mark(answer_of("typical_price", MEAN), guard).findings[0]
+    assert finding.id == "mean-for-median"
+    assert say(IN_DOUBT, EN) not in finding.say(EN)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_first_of_two_mistakes_keeps_its_name_and_is_said_to_be_in_doubt(lang, guard):
+    code = """def price_deviation(price, typical):
+    return np.log(price / typical).clip(-9, 9)"""
+    answer = answer_of("price_deviation", code)
+    finding = with_repair_here(course, mark(answer, guard), answer.submission).findings[0]
+    assert finding.id == "forgot-abs"
+    assert finding.say(lang).endswith(say(IN_DOUBT, lang))
+
+
+def test_of_two_names_that_fit_the_marked_tables_the_one_that_fits_the_others_is_given(guard):
+    # With a factor of 2 this lower edge is 0, so that no cheap price is marked.
+    code = """def outside_corridor(price, typical, factor=2.0):
+    return (price - typical).abs() > typical * factor - typical"""
+    finding = mark(answer_of("outside_corridor", code), guard).findings[0]
+    assert (finding.id, finding.params) == ("edges-by-difference", {})
+
+
+def test_a_name_in_doubt_gives_way_to_an_edit_that_mends_every_table(guard):
+    code = """def phone_age(board, current_year):
+    return (current_year - board["year"]).where(board["year"] != current_year, 1)
+"""
+    answer = answer_of("phone_age", code)
+    before = mark(answer, guard)
+    assert before.findings[0].params == {"more": IN_DOUBT}
+    after = with_repair_here(course, before, answer.submission)
+    assert (after.findings[0].id, after.score) == ("needless-change", before.score)
+    assert "more" not in after.findings[0].params
