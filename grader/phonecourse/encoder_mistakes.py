@@ -64,7 +64,7 @@ def remainder_unfilled(table: Encoded) -> bool:
 
 
 def rounded(table: Encoded) -> bool:
-    return bool((table.codes == table.codes.round(5)).all())
+    return bool((table.codes == table.codes.round(5).clip(0, 1)).all())
 
 
 def from_one_fold(table: Encoded) -> bool:

@@ -26,15 +26,23 @@ from featurekit.shapes import Floats, close
 from .encoder import FIT, FIT_TRANSFORM, LARGE, MAX_SEARCHED_ROWS, encoder, scripted, spelled
 from .fold_search import other_folds, own_fold
 from .given_folds import NoResult, codes_for
+from .groups import Definition
 from .held_out import shown_by
 from .metrics import auc
 
 HUGE = 211
 OPTIONS = ("n_splits", "smoothing", "random_state")
 
-own_folds_prior = encoder(
-    dealt=lambda search: replace(search, priors=(other_folds, own_fold)), naming=True
-)
+
+def _fits_own_folds_prior(trial: Trial, attempt: Attempt, naming: bool) -> bool:
+    return bool(
+        trial.exercise.expected(attempt.case, _own_folds_prior(naming)).accepts(attempt.got)
+    )
+
+
+@cache
+def _own_folds_prior(naming: bool) -> Definition:
+    return encoder(dealt=lambda x: replace(x, priors=(other_folds, own_fold)), naming=naming)
 
 
 def _encode(trial: Trial, **options: object) -> encoders.Encode:
@@ -106,12 +114,14 @@ def _leak(trial: Trial, found: str) -> Fault:
 
 
 def _has_own_folds_prior(trial: Trial, wrong: list[Attempt], options: dict[str, Any]) -> bool:
-    """One small table may fit by chance, but such a prior spoils a larger one too."""
-    if not all(trial.exercise.expected(x.case, own_folds_prior).accepts(x.got) for x in wrong):
+    """One small table may fit by chance, so a larger one must not refute it."""
+    if not all(_fits_own_folds_prior(trial, x, naming=True) for x in wrong):
         return False
     larger = scripted(LARGE, FIT_TRANSFORM, **options)
     outcome = trial.observe(larger)
-    return not (outcome and trial.judge(larger, outcome).right)
+    if not outcome or (attempt := trial.judge(larger, outcome)).got is None:
+        return True
+    return not attempt.right and _fits_own_folds_prior(trial, attempt, naming=False)
 
 
 def training_codes_leak(trial: Trial) -> list[Fault]:

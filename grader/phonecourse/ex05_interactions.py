@@ -55,6 +55,10 @@ def blurred_edges(price: pd.Series, typical: pd.Series, factor: float) -> Either
     return EitherPerRow(*(per_row(outside)(price, typical, factor * x) for x in (1, 1 - 1e-9)))
 
 
+def ever_further_out() -> Case:
+    return pairs([(1000 * 1.1 ** (step * side), 1000) for step in range(60) for side in (1, -1)])
+
+
 def is_some_corridor(case: Case, got: Floats, _: Floats) -> bool:
     ratios = (case["price"] / case["typical"]).to_numpy()
     inside = ratios[got == 0]
@@ -68,9 +72,7 @@ outside_corridor = Exercise(
     tables=corridor_tables,
     definition=per_row(outside),
     symptoms={
-        "factor-unused": ignoring(
-            lambda: pairs([(x, 1000) for x in (900, 400, 3000, 100)]), factor=4.0
-        ),
+        "factor-unused": ignoring(ever_further_out, factor=4.0),
         "lower-edge-wrong": only_rows(lambda case: case["price"] < case["typical"]),
         "upper-edge-wrong": only_rows(lambda case: case["price"] > case["typical"]),
         "edges-wrong": whenever_wrong(is_some_corridor),
@@ -242,7 +244,8 @@ def term_tables() -> Tables:
 
 
 def holds_only_terms(_: Case, got: Named, right: Named) -> bool:
-    return not any(Terms().unmatched([column], right)[0] for column in got if column[1].any())
+    filled = [column for column in got if column[1].any()]
+    return bool(filled) and not any(Terms().unmatched([column], right)[0] for column in filled)
 
 
 def holds_the_same_values(_: Case, got: Named, right: Named) -> bool:

@@ -443,6 +443,9 @@ suspicious_columns = Exercise(
         "not-a-feature": lambda features, *rest: Satisfying(
             lambda got: above()(features, *rest).accepts([x for x in got if x in features])
         ),
+        "name-repeated": lambda *given: Satisfying(
+            lambda got: above()(*given).accepts([*dict.fromkeys(got)])
+        ),
         "one-name-only": compared(
             lambda got, right: (len(got) == 1 and got <= right) or (len(got) <= 1 and not right)
         ),

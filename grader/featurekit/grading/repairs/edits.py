@@ -58,6 +58,8 @@ class Edit:
     """A second piece of code for the message."""
     twins: Sequence["Edit"] = ()
     """The same edit, made at once in other places."""
+    is_unlikely: bool = False
+    """Tried after the others of its kind, which it might only cancel."""
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -160,7 +162,8 @@ class _Editor:
     def swaps(self, slot: Slot) -> Iterator[Edit]:
         node = slot.node
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv):
-            yield Edit("wrong-order", slot, [_changed(node, left=node.right, right=node.left)])
+            swapped = _changed(node, left=node.right, right=node.left)
+            yield Edit("wrong-order", slot, [swapped], is_unlikely=not _is_value(node.right))
         if isinstance(node, ast.Call) and len({*map(ast.dump, node.args)}) == len(node.args) == 2:
             yield Edit("wrong-order", slot, [_changed(node, args=node.args[::-1])])
 
@@ -289,6 +292,7 @@ def edits_of(
     ):
         for at, editor in editors:
             edits = [(at, edit) for slot in editor.slots for edit in kind(editor, slot)]
+            edits.sort(key=lambda each: each[1].is_unlikely)
             singles += edits
             yield from edits
     yield from _everywhere(singles)
