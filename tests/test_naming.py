@@ -49,3 +49,34 @@ def test_a_name_in_doubt_gives_way_to_an_edit_that_mends_every_table(guard):
     after = with_repair_here(course, before, answer.submission)
     assert (after.findings[0].id, after.score) == ("needless-change", before.score)
     assert "more" not in after.findings[0].params
+
+
+def test_folds_of_the_wrong_size_are_not_said_to_use_their_own_labels(guard):
+    # On 11 rows, a prior from each row's own fold gives these very codes.
+    code = """from sklearn.base import BaseEstimator
+
+class OutOfFoldEncoder(BaseEstimator):
+    def __init__(self, n_splits=5, smoothing=10.0, random_state=None):
+        self.n_splits, self.smoothing, self.random_state = n_splits, smoothing, random_state
+
+    def fit(self, X, y):
+        self.x_, self.y_ = np.array(X)[:, 0], np.array(y)
+        return self
+
+    def codes(self, wanted, used):
+        x, y, m = self.x_[used], self.y_[used], self.smoothing
+        return [
+            (y[x == c].sum() + m * y.mean()) / ((x == c).sum() + m) if c in x else y.mean()
+            for c in wanted
+        ]
+
+    def transform(self, X):
+        return np.array(self.codes(np.array(X)[:, 0], slice(None)))
+
+    def fit_transform(self, X, y):
+        folds = np.arange(len(self.fit(X, y).y_)) // self.n_splits
+        return np.concatenate([self.codes(self.x_[folds == f], folds != f) for f in set(folds)])
+"""
+    result = mark(answer_of("OutOfFoldEncoder", code), guard)
+    assert result.score < result.max_score
+    assert "own-fold" not in [finding.id for finding in result.findings]

@@ -44,6 +44,24 @@ def naive_encode(categories, target):
     return categories.map(codes)
 """
 GAP = "def price_gap(price, typical):\n    {}"
+LEFT_OUT = """
+def leave_one_out_encode(categories, target):
+    y = np.array(target, float)
+    codes = y
+    for row in range(len(y)):
+        others = (np.arange(len(y)) != row) & (categories == categories.iloc[row]).to_numpy()
+        codes[row] = y[others].mean() if others.any() else target.mean()
+    return codes
+"""
+BY_SPLIT = """
+def model_median_price(board):
+    return board.groupby(['model', 'split'])["price"].transform("median")
+"""
+BACKWARDS = """
+def leave_one_out_encode(categories, target):
+    s, n = (target.groupby(categories.to_numpy()).transform(x) for x in ("sum", "size"))
+    return ((target - s) / (n - 1)).where(n > 1, target.mean())
+"""
 CASES = [
     (GAP.format("return price.round(-2) - typical"), "needless-change", "price.round(-2)"),
     (
@@ -115,6 +133,9 @@ CASES = [
         "shared-object",
         "[[0.0]] * len(price)",
     ),
+    (LEFT_OUT, "shared-object", "codes = y"),
+    (BY_SPLIT, "needless-item", "['model', 'split']"),
+    (BACKWARDS, "wrong-order", "target - s"),
 ]
 
 

@@ -164,7 +164,9 @@ def boards_missing_prices() -> list[Case]:
             (BETA, 2022, 7000, "s003"),
             (BETA, 2022, 1400, "s001"),
             (BETA, 2023, NAN, "s001"),
-        )
+        ),
+        # A model with no price, which comes after another in any order of the groups.
+        board_case((ALFA, 2020, 900), (BETA, 2022, NAN), (GAMMA, 2023, 12000), (GAMMA, 2023, 9000)),
     ]
 
 

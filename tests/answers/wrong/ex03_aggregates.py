@@ -521,3 +521,21 @@ def price_table(board):
     groups = board.groupby(["model", "year"])["price"]
     df = board.assign(median_price=groups.transform("median"), listings=groups.transform("size"))
     return df[["model", "year", "median_price", "listings"]]
+
+
+# %% model_median_price: quiet-previous-median-kept [wrong] -> missing-filled
+# A model with no known price inherits the median of the model before it.
+def model_median_price(board):
+    u, g = np.unique(np.array(board["model"]), return_inverse=True)
+    p = np.array(board["price"], dtype=float)
+    med = np.full(len(u), np.nan)
+    mid = np.nan
+    for k in range(len(u)):
+        v = np.sort(p[(g == k) & ~np.isnan(p)])
+        n = len(v)
+        if n % 2 == 1:
+            mid = v[(n - 1) // 2]
+        elif n > 0:
+            mid = (v[n // 2 - 1] + v[n // 2]) / 2
+        med[k] = mid
+    return med[g]

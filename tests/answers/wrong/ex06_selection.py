@@ -1090,3 +1090,18 @@ def select_features(features, target, k, by):
             if scores[j] < scores[j + 1]:
                 names[j], names[j + 1] = names[j + 1], names[j]
     return names[:k]
+
+
+# %% suspicious_columns: named-twice [wrong] -> name-repeated
+# Its mistake: named-twice.
+def suspicious_columns(features, target, threshold=0.9):
+    out = []
+    for c in features.select_dtypes("number"):
+        if features[c].nunique() < 2:
+            continue
+        r = features[c].corr(target)
+        if r >= threshold:
+            out.append(c)
+        if abs(r) >= threshold:
+            out.append(c)
+    return out

@@ -136,7 +136,9 @@ class _Editor:
     def removals(self, slot: Slot) -> Iterator[Edit]:
         node = slot.node
         is_listed = isinstance(slot.owner, ast.List | ast.BoolOp) and slot.at is not None
-        if isinstance(node, ast.keyword) or slot.field == "ifs" or is_listed:
+        if is_listed and isinstance(node, ast.Constant):
+            yield Edit("needless-item", slot, [], slot.owner, node)
+        elif isinstance(node, ast.keyword) or slot.field == "ifs" or is_listed:
             yield Edit("needless-step", slot, [])
         elif isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Continue | ast.Break):
             yield Edit("needless-step", slot, [ast.Pass()])
@@ -287,7 +289,7 @@ def edits_of(
     singles = []
     for kind in (
         *(_Editor.matches, _Editor.removals, _Editor.operators, _Editor.limits, _Editor.swaps),
-        *(_Editor.statements, _Editor.copies, _Editor.functions, _Editor.longer_removals),
+        *(_Editor.copies, _Editor.statements, _Editor.functions, _Editor.longer_removals),
         *(_Editor.constants, _Editor.omissions, _Editor.variables, _Editor.fixed_values),
     ):
         for at, editor in editors:
