@@ -80,3 +80,10 @@ class OutOfFoldEncoder(BaseEstimator):
     result = mark(answer_of("OutOfFoldEncoder", code), guard)
     assert result.score < result.max_score
     assert "own-fold" not in [finding.id for finding in result.findings]
+
+
+def test_a_plain_map_of_means_is_told_of_its_unseen_categories_first(guard):
+    code = """def holdout_encode(train_categories, train_target, new_categories, smoothing=0.0):
+    return new_categories.map(train_target.groupby(train_categories.to_numpy()).mean())"""
+    finding = mark(answer_of("holdout_encode", code), guard).findings[0]
+    assert (finding.id, finding.params) == ("unseen-left-missing", {})

@@ -61,7 +61,8 @@ def fixed_smoothing(amount: float) -> Formula:
 
 
 MISREADINGS: dict[str, tuple[Recipe, ...]] = {
-    "unseen-left-missing": (Recipe(unseen=NAN),),
+    # A plain map of the groups' means has no smoothing either.
+    "unseen-left-missing": (Recipe(unseen=NAN), Recipe(fixed_smoothing(0), unseen=NAN)),
     "unseen-not-prior": (Recipe(unseen=0), Recipe(unseen=0.5), Recipe(unseen=-1)),
     "smoothing-ignored": (
         Recipe(fixed_smoothing(0)),

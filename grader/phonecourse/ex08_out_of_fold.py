@@ -29,6 +29,7 @@ from .encoder import (
     BLOCKS,
     CLONE,
     EARLIER_FIT,
+    FIT,
     FIT_TRANSFORM,
     LARGE,
     MEDIUM,
@@ -293,7 +294,8 @@ def in_uneven_folds(*given: Any) -> Any:
 
 
 def transform_is_wrong(trial: Trial, _: Attempt) -> Attempt | None:
-    return next((x for x in trial.wrong_with_default_index() if TRANSFORM in x.case.script), None)
+    wrong = trial.wrong_with_default_index()
+    return next((x for x in wrong if x.case.script == (FIT, TRANSFORM)), None)
 
 
 OutOfFoldEncoder = Exercise(

@@ -3422,21 +3422,6 @@ def out_of_fold_encode(categories, target, folds, smoothing=0.0):
     return list(map(encode, rows))
 
 
-# %% out_of_fold_encode: common-folds-from-zero [wrong] -> crash
-# It assumes that the folds are numbered 0, 1, 2 and so on.
-def out_of_fold_encode(categories, target, folds, smoothing=0.0):
-    df = pd.DataFrame({"cat": categories.values, "y": target.values, "fold": folds.values})
-    df["code"] = np.nan
-    for fold in range(df["fold"].nunique()):
-        inside = df["fold"] == fold
-        others = df[~inside]
-        prior = others["y"].mean()
-        table = others.groupby("cat")["y"].agg(s="sum", n="count")
-        table["code"] = (table["s"] + smoothing * prior) / (table["n"] + smoothing)
-        df.loc[inside, "code"] = df.loc[inside, "cat"].map(table["code"]).fillna(prior)
-    return df["code"].values
-
-
 # %% out_of_fold_encode: own-predefined-split [wrong] -> folds-from-zero
 # PredefinedSplit never holds out fold -1, so those rows get no code.
 def out_of_fold_encode(categories, target, folds, smoothing=0.0):
