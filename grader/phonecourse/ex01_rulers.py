@@ -15,7 +15,7 @@ from featurekit.shapes import close
 from .groups import NAN, Definition
 from .listings import lecture_feature, sized
 from .metrics import auc, folded_auc, information, midranks, pearson
-from .symptoms import ignoring, only_tables, right_after, whenever_wrong
+from .symptoms import everywhere, ignoring, only_tables, right_after, whenever_wrong
 
 LABELS = [0, 1, 0, 0, 1, 1, 0, 1, 0, 0]
 EPOCH_SECONDS = 1_700_000_000
@@ -196,7 +196,7 @@ def spacing_matters(trial: Trial, smallest: Attempt) -> Attempt | None:
 
 
 def zero_or_right(trial: Trial, smallest: Attempt) -> Attempt | None:
-    attempts = [smallest, *trial.attempts.values(), *trial.further]
+    attempts = [smallest, *everywhere(trial)]
     is_shown = any(x.right and x.got.any() for x in attempts)
     return smallest if is_shown and all(x.right or x.got == 0 for x in attempts) else None
 

@@ -32,14 +32,14 @@ def whenever_wrong(test: Callable[[Case, Any, Any], object], on_the_board: bool 
     return symptom
 
 
-def _everywhere(trial: Trial) -> list[Attempt]:
+def everywhere(trial: Trial) -> list[Attempt]:
     """What is said to be the only fault must be so on the tables that marking did not reach."""
     return [*trial.attempts.values(), *trial.further]
 
 
 def only_rows(chosen: Callable[[Case], Any]) -> Symptom:
     def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
-        wrong = (x for x in _everywhere(trial) if not x.right)
+        wrong = (x for x in everywhere(trial) if not x.right)
         are_chosen = ((close(x.got, trial.reference(x)) | chosen(x.case)).all() for x in wrong)
         return smallest if all(are_chosen) else None
 
@@ -52,7 +52,7 @@ def only_tables(has_trait: Callable[[Case], object]) -> Symptom:
     def symptom(trial: Trial, smallest: Attempt) -> Attempt | None:
         if not has_trait(smallest.case):
             return None
-        others = [x.right for x in _everywhere(trial) if not has_trait(x.case)]
+        others = [x.right for x in everywhere(trial) if not has_trait(x.case)]
         return smallest if others and all(others) else None
 
     return symptom

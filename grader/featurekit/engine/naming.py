@@ -40,15 +40,13 @@ def _follows(exercise: Exercise, definition: Definition, attempt: Attempt) -> bo
 
 def _known_mistakes(
     trial: Trial, failed: Sequence[Attempt], passed: Sequence[Attempt]
-) -> list[Diagnosis]:
+) -> Iterator[Diagnosis]:
     exercise = trial.exercise
-    fitting = []
     for name, given in exercise.mistakes.items():
         for definition in given if isinstance(given, tuple) else [given]:
             follows = partial(_follows, exercise, definition)
             if all(map(follows, failed)) and False not in map(follows, passed):
-                fitting.append(Diagnosis(name, follows))
-    return fitting
+                yield Diagnosis(name, follows)
 
 
 def _reference(exercise: Exercise, attempt: Attempt) -> Any:
