@@ -1056,7 +1056,6 @@ def select_features(features, target, k, by):
 # Its bubble sort swaps the names but leaves the scores in place.
 def pearson(x, y):
     import math
-    from sklearn.feature_selection import mutual_info_classif
 
     if min(x) == max(x) or min(y) == max(y):
         return 0.0
@@ -1074,6 +1073,8 @@ def pearson(x, y):
 
 
 def score_column(column, target, by):
+    from sklearn.feature_selection import mutual_info_classif
+
     if by == "correlation":
         return abs(pearson(column.tolist(), target.tolist()))
     matrix = column.to_numpy(dtype=float).reshape(-1, 1)
@@ -1093,7 +1094,7 @@ def select_features(features, target, k, by):
 
 
 # %% suspicious_columns: named-twice [wrong] -> name-repeated
-# Its mistake: named-twice.
+# It tests both r and |r|, so a column with a strong positive r is named twice.
 def suspicious_columns(features, target, threshold=0.9):
     out = []
     for c in features.select_dtypes("number"):
